@@ -1,0 +1,1 @@
+//! OpenCL for Rust, generated from the Khronos registry.

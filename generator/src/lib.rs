@@ -1,0 +1,1 @@
+//! Turns the registry model and its annotations into Rust source.

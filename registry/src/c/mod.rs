@@ -1,0 +1,7 @@
+//! The part of C that the registry uses: declarations and constant expressions.
+
+mod expression;
+mod types;
+
+pub use expression::{BinaryOperator, Expression, UnaryOperator};
+pub use types::{ArrayLength, CType, Declaration, Primitive, Signature};

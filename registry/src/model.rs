@@ -1,0 +1,130 @@
+//! What cl.xml resolves to: names, types, values and versions, without its prose.
+//!
+//! Every name that an item mentions is defined, and no definition is circular. Maps are keyed by C name, so the order
+//! of the XML leaves no trace.
+
+use std::collections::BTreeMap;
+
+use crate::c::{CType, Declaration, Expression, Primitive, Signature};
+
+/// One release of the registry.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Registry {
+    /// The core versions, such as `CL_VERSION_1_2`.
+    pub versions: BTreeMap<String, Version>,
+    pub extensions: BTreeMap<String, Extension>,
+    pub types: BTreeMap<String, Item<Type>>,
+    /// The constants and object-like macros that a version or an extension requires.
+    pub constants: BTreeMap<String, Item<Constant>>,
+    /// The function-like macros.
+    pub macros: BTreeMap<String, Item<Macro>>,
+    pub commands: BTreeMap<String, Item<Command>>,
+}
+
+/// A core version (`1.2`, with patch 0) or the revision of an extension (`0.9.5`).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version {
+    pub major: u32,
+    pub minor: u32,
+    pub patch: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Extension {
+    /// Absent before registry v3.0.16.
+    pub revision: Option<Version>,
+    pub experimental: bool,
+    /// The registry's dependency expression, such as `CL_VERSION_1_2+cl_khr_semaphore`.
+    pub depends: Option<String>,
+    pub promoted_to: Option<String>,
+    pub obsoleted_by: Option<String>,
+}
+
+/// A definition, and where it belongs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item<T> {
+    pub definition: T,
+    /// The versions and extensions that require the item: versions first, then stable extensions, then experimental
+    /// ones, each in order of name. A type that none requires has the origins of the items that use it, and none if
+    /// nothing does.
+    pub origins: Vec<String>,
+    pub deprecation: Option<Deprecation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deprecation {
+    /// Deprecated by this core version.
+    Since(Version),
+    /// Deprecated by its own extension.
+    Unversioned,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    /// `typedef T name`.
+    Alias(CType),
+    /// `typedef struct tag* name`.
+    Handle { tag: String },
+    /// `typedef struct tag name`, with no members given.
+    Opaque,
+    Struct(Vec<Member>),
+    /// A type from another API's header. An annotation must define it.
+    Foreign,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Member {
+    Field(Declaration),
+    AnonymousUnion(Vec<Declaration>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constant {
+    pub value: Value,
+    /// The integer typedefs that the registry files the constant under, best first: those that the comments of its
+    /// `<require>` blocks name, or else that of a cast around its value. Annotations correct and complete them.
+    pub types: Vec<String>,
+    /// Whether it is filed as an error code.
+    pub status: bool,
+    /// Whether it is a `#define` among the registry's types, rather than an `<enum>`.
+    pub from_macro: bool,
+}
+
+/// The value of a constant expression, with the type that C gives it.
+#[derive(Clone, Copy, Debug)]
+pub enum Value {
+    /// A value that overflows `int` by a shift is taken as `unsigned int`, as its authors meant.
+    Integer(i128, Primitive),
+    /// An integer that depends on the width of a pointer.
+    PerPointerWidth { bits32: i128, bits64: i128, ty: Primitive },
+    Float(f32),
+    Double(f64),
+}
+
+impl PartialEq for Value {
+    /// Compares floats by their bits, so that `CL_NAN` equals itself.
+    fn eq(&self, other: &Self) -> bool {
+        let key = |value: &Self| match *value {
+            Self::Integer(value, ty) => (value, value, ty),
+            Self::PerPointerWidth { bits32, bits64, ty } => (bits32, bits64, ty),
+            Self::Float(value) => (value.to_bits().into(), 0, Primitive::Float),
+            Self::Double(value) => (value.to_bits().into(), 0, Primitive::Double),
+        };
+        key(self) == key(other)
+    }
+}
+
+/// A function-like macro over unsigned integers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Macro {
+    pub parameters: Vec<String>,
+    pub body: Expression,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Command {
+    pub signature: Signature,
+    /// The core version that an extension's command needs besides the extension, from a `condition`, `depends` or
+    /// `requires` on the command or its `<require>` block.
+    pub needs_version: Option<Version>,
+}
