@@ -4,4 +4,11 @@
 
 pub mod annotations;
 pub mod c;
+mod diagnostic;
+mod format;
+pub mod limits;
 pub mod model;
+mod text;
+mod version;
+
+pub use diagnostic::Diagnostic;

@@ -64,7 +64,9 @@ pub enum Type {
     /// `typedef T name`.
     Alias(CType),
     /// `typedef struct tag* name`.
-    Handle { tag: String },
+    Handle {
+        tag: String,
+    },
     /// `typedef struct tag name`, with no members given.
     Opaque,
     Struct(Vec<Member>),
@@ -96,7 +98,11 @@ pub enum Value {
     /// A value that overflows `int` by a shift is taken as `unsigned int`, as its authors meant.
     Integer(i128, Primitive),
     /// An integer that depends on the width of a pointer.
-    PerPointerWidth { bits32: i128, bits64: i128, ty: Primitive },
+    PerPointerWidth {
+        bits32: i128,
+        bits64: i128,
+        ty: Primitive,
+    },
     Float(f32),
     Double(f64),
 }

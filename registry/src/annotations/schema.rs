@@ -25,6 +25,8 @@ pub struct Annotations {
     /// The queries of each `*_info` type.
     pub queries: BTreeMap<String, BTreeMap<String, Query>>,
     pub commands: BTreeMap<String, Command>,
+    #[serde(skip)]
+    pub(super) files: super::merge::Files,
 }
 
 /// A type that the registry does not define.
@@ -106,7 +108,7 @@ pub enum Capabilities {
 }
 
 /// An integer typedef or a struct.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Type {
     pub doc: Option<String>,

@@ -31,3 +31,30 @@ pub enum BinaryOperator {
     Xor,
     Or,
 }
+
+impl BinaryOperator {
+    /// Each operator with its symbol and its precedence in C.
+    const TABLE: [(Self, &str, u8); 8] = [
+        (Self::Multiply, "*", 6),
+        (Self::Add, "+", 5),
+        (Self::Subtract, "-", 5),
+        (Self::ShiftLeft, "<<", 4),
+        (Self::ShiftRight, ">>", 4),
+        (Self::And, "&", 3),
+        (Self::Xor, "^", 2),
+        (Self::Or, "|", 1),
+    ];
+
+    pub fn symbol(self) -> &'static str {
+        Self::TABLE[self as usize].1
+    }
+
+    /// Higher binds tighter.
+    pub fn precedence(self) -> u8 {
+        Self::TABLE[self as usize].2
+    }
+
+    pub(super) fn from_symbol(symbol: &str) -> Option<Self> {
+        Self::TABLE.iter().find(|entry| entry.1 == symbol).map(|entry| entry.0)
+    }
+}

@@ -57,3 +57,63 @@ pub enum Primitive {
     Float,
     Double,
 }
+
+impl Primitive {
+    const NAMES: [(Self, &str); 17] = [
+        (Self::Void, "void"),
+        (Self::Char, "char"),
+        (Self::UnsignedChar, "unsigned char"),
+        (Self::Int, "int"),
+        (Self::UnsignedInt, "unsigned int"),
+        (Self::Int8, "int8_t"),
+        (Self::Int16, "int16_t"),
+        (Self::Int32, "int32_t"),
+        (Self::Int64, "int64_t"),
+        (Self::Uint8, "uint8_t"),
+        (Self::Uint16, "uint16_t"),
+        (Self::Uint32, "uint32_t"),
+        (Self::Uint64, "uint64_t"),
+        (Self::Intptr, "intptr_t"),
+        (Self::Size, "size_t"),
+        (Self::Float, "float"),
+        (Self::Double, "double"),
+    ];
+
+    /// Its name in C.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
+    }
+
+    /// The width of an integer type, and whether it is signed, where pointers have this many bits.
+    pub fn integer_layout(self, pointer_bits: u32) -> Option<(u32, bool)> {
+        match self {
+            Self::Char | Self::Int8 => Some((8, true)),
+            Self::UnsignedChar | Self::Uint8 => Some((8, false)),
+            Self::Int16 => Some((16, true)),
+            Self::Uint16 => Some((16, false)),
+            Self::Int | Self::Int32 => Some((32, true)),
+            Self::UnsignedInt | Self::Uint32 => Some((32, false)),
+            Self::Int64 => Some((64, true)),
+            Self::Uint64 => Some((64, false)),
+            Self::Intptr => Some((pointer_bits, true)),
+            Self::Size => Some((pointer_bits, false)),
+            Self::Void | Self::Float | Self::Double => None,
+        }
+    }
+
+    /// Converts an integer to this type as C does, if this is an integer type.
+    pub fn wrap(self, value: i128, pointer_bits: u32) -> Option<i128> {
+        let (bits, signed) = self.integer_layout(pointer_bits)?;
+        let unused = i128::BITS - bits;
+        Some(if signed { value << unused >> unused } else { value & ((1 << bits) - 1) })
+    }
+
+    /// Whether this is an integer type with that value in its range.
+    pub fn holds(self, value: i128, pointer_bits: u32) -> bool {
+        self.wrap(value, pointer_bits) == Some(value)
+    }
+}

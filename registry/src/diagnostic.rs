@@ -1,0 +1,46 @@
+//! What is wrong with an input, and where.
+
+use std::fmt;
+
+/// A fault in an input file. It prints as `file:line: message`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Diagnostic {
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    pub message: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(file: &str, line: usize, message: impl fmt::Display) -> Self {
+        Self { file: file.to_owned(), line, message: message.to_string() }
+    }
+
+    /// A fault at a byte offset. It scans the text, so it is for errors that end the reading.
+    pub(crate) fn at_offset(file: &str, text: &[u8], offset: usize, message: impl fmt::Display) -> Self {
+        Self::new(file, 1 + count_newlines(&text[..offset.min(text.len())]), message)
+    }
+
+    pub(crate) fn from_toml(file: &str, text: &str, error: &toml::de::Error) -> Self {
+        Self::at_offset(file, text.as_bytes(), error.span().map_or(0, |span| span.start), error.message())
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}: {}", self.file, self.line, self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+pub(crate) fn count_newlines(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+/// The start of some input, on one line and in backquotes, for use in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    let mut characters = text.split_whitespace().flat_map(|word| " ".chars().chain(word.chars())).skip(1);
+    let start: String = characters.by_ref().take(120).collect();
+    format!("`{start}{}`", if characters.next().is_some() { "..." } else { "" })
+}
