@@ -34,7 +34,58 @@ impl fmt::Display for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
-pub(crate) fn count_newlines(text: &[u8]) -> usize {
+/// The faults found so far in one file, none of which ends the reading.
+pub(crate) struct Report {
+    file: String,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) defects: Vec<Diagnostic>,
+}
+
+impl Report {
+    pub(crate) fn new(file: &str) -> Self {
+        Self { file: file.to_owned(), warnings: Vec::new(), defects: Vec::new() }
+    }
+
+    /// A diagnostic in this file, which is not recorded.
+    pub(crate) fn error(&self, line: usize, message: impl fmt::Display) -> Diagnostic {
+        Diagnostic::new(&self.file, line, message)
+    }
+
+    pub(crate) fn warn(&mut self, line: usize, name: &str, cause: impl fmt::Display) {
+        self.warnings.push(self.about(line, name, cause));
+    }
+
+    pub(crate) fn defect(&mut self, line: usize, name: &str, cause: impl fmt::Display) {
+        self.defects.push(self.about(line, name, cause));
+    }
+
+    pub(crate) fn about(&self, line: usize, name: &str, cause: impl fmt::Display) -> Diagnostic {
+        let subject = if name.is_empty() { "an entry with no name".into() } else { excerpt(name) };
+        self.error(line, format!("{subject}: {cause}"))
+    }
+}
+
+/// Finds the lines of offsets that come in order, in one pass over the text.
+pub(crate) struct LineCounter<'a> {
+    text: &'a [u8],
+    offset: usize,
+    line: usize,
+}
+
+impl<'a> LineCounter<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self { text: text.as_bytes(), offset: 0, line: 1 }
+    }
+
+    pub(crate) fn line_at(&mut self, offset: usize) -> usize {
+        let offset = offset.clamp(self.offset, self.text.len());
+        self.line += count_newlines(&self.text[self.offset..offset]);
+        self.offset = offset;
+        self.line
+    }
+}
+
+fn count_newlines(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte == b'\n').count()
 }
 

@@ -6,9 +6,15 @@ pub mod annotations;
 pub mod c;
 mod diagnostic;
 mod format;
+mod json;
 pub mod limits;
 pub mod model;
+mod pin;
+mod resolve;
 mod text;
 mod version;
+mod xml;
 
 pub use diagnostic::Diagnostic;
+pub use pin::{Pin, Tag};
+pub use xml::{Reading, read_xml};

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use crate::c::{CType, Declaration, Expression, Primitive, Signature};
 
 /// One release of the registry.
@@ -29,29 +31,44 @@ pub struct Version {
     pub patch: u32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Extension {
     /// Absent before registry v3.0.16.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub revision: Option<Version>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub experimental: bool,
     /// The registry's dependency expression, such as `CL_VERSION_1_2+cl_khr_semaphore`.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub depends: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub promoted_to: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub obsoleted_by: Option<String>,
 }
 
 /// A definition, and where it belongs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Item<T> {
     pub definition: T,
     /// The versions and extensions that require the item: versions first, then stable extensions, then experimental
     /// ones, each in order of name. A type that none requires has the origins of the items that use it, and none if
     /// nothing does.
     pub origins: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub deprecation: Option<Deprecation>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl<T> Item<T> {
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Item<U> {
+        Item { definition: convert(self.definition), origins: self.origins, deprecation: self.deprecation }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Deprecation {
     /// Deprecated by this core version.
     Since(Version),
@@ -59,7 +76,8 @@ pub enum Deprecation {
     Unversioned,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Type {
     /// `typedef T name`.
     Alias(CType),
@@ -74,21 +92,36 @@ pub enum Type {
     Foreign,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Member {
     Field(Declaration),
     AnonymousUnion(Vec<Declaration>),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Member {
+    /// The field, or those of the union.
+    pub fn fields(&self) -> &[Declaration] {
+        match self {
+            Self::Field(field) => std::slice::from_ref(field),
+            Self::AnonymousUnion(fields) => fields,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Constant {
     pub value: Value,
     /// The integer typedefs that the registry files the constant under, best first: those that the comments of its
     /// `<require>` blocks name, or else that of a cast around its value. Annotations correct and complete them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub types: Vec<String>,
     /// Whether it is filed as an error code.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub status: bool,
     /// Whether it is a `#define` among the registry's types, rather than an `<enum>`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub from_macro: bool,
 }
 
@@ -107,6 +140,16 @@ pub enum Value {
     Double(f64),
 }
 
+impl Value {
+    pub fn ty(&self) -> Primitive {
+        match *self {
+            Self::Integer(_, ty) | Self::PerPointerWidth { ty, .. } => ty,
+            Self::Float(_) => Primitive::Float,
+            Self::Double(_) => Primitive::Double,
+        }
+    }
+}
+
 impl PartialEq for Value {
     /// Compares floats by their bits, so that `CL_NAN` equals itself.
     fn eq(&self, other: &Self) -> bool {
@@ -121,16 +164,19 @@ impl PartialEq for Value {
 }
 
 /// A function-like macro over unsigned integers.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Macro {
     pub parameters: Vec<String>,
     pub body: Expression,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Command {
     pub signature: Signature,
     /// The core version that an extension's command needs besides the extension, from a `condition`, `depends` or
     /// `requires` on the command or its `<require>` block.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub needs_version: Option<Version>,
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::c::{CType, Declaration, Expression, Signature};
 use crate::model::Version;
+use crate::pin::Tag;
 
 macro_rules! stored_as_text {
     ($($ty:ty),*) => {$(
@@ -21,4 +22,4 @@ macro_rules! stored_as_text {
     )*};
 }
 
-stored_as_text!(CType, Declaration, Expression, Signature, Version);
+stored_as_text!(CType, Declaration, Expression, Signature, Tag, Version);

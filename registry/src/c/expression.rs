@@ -32,6 +32,18 @@ pub enum BinaryOperator {
     Or,
 }
 
+impl Expression {
+    /// Calls a function on the expression and on each of its parts.
+    pub fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a Self)) {
+        visitor(self);
+        match self {
+            Self::Literal(_) | Self::Name(_) => {}
+            Self::Cast(_, operand) | Self::Unary(_, operand) => operand.visit(visitor),
+            Self::Binary(left, _, right) => [left, right].into_iter().for_each(|operand| operand.visit(visitor)),
+        }
+    }
+}
+
 impl BinaryOperator {
     /// Each operator with its symbol and its precedence in C.
     const TABLE: [(Self, &str, u8); 8] = [

@@ -44,6 +44,17 @@ impl<'a> Parser<'a> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("`{token}`"))) }
     }
 
+    /// Passes all of these tokens, or none.
+    pub(super) fn eat_all(&mut self, tokens: &[&str]) -> bool {
+        let found = tokens.iter().enumerate().all(|(ahead, &token)| self.peek(ahead) == token);
+        self.position += if found { tokens.len() } else { 0 };
+        found
+    }
+
+    pub(super) fn expect_all(&mut self, tokens: &[&str]) -> Parsed<()> {
+        tokens.iter().try_for_each(|token| self.expect(token))
+    }
+
     pub(super) fn eat_name(&mut self) -> Option<String> {
         is_identifier(self.peek(0)).then(|| self.advance().to_owned())
     }
@@ -93,7 +104,12 @@ pub(crate) fn is_identifier(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_word) && !KEYWORDS.contains(&text)
 }
 
-pub(crate) fn is_word(character: char) -> bool {
+/// The runs of letters, digits and underscores in free text.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_word(character)).filter(|word| !word.is_empty())
+}
+
+fn is_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 

@@ -88,6 +88,10 @@ impl Primitive {
         Self::NAMES.iter().find(|entry| entry.1 == name).map(|entry| entry.0)
     }
 
+    pub fn is_integer(self) -> bool {
+        self.integer_layout(64).is_some()
+    }
+
     /// The width of an integer type, and whether it is signed, where pointers have this many bits.
     pub fn integer_layout(self, pointer_bits: u32) -> Option<(u32, bool)> {
         match self {

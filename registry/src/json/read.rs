@@ -1,0 +1,124 @@
+//! Reads `api.json`, and holds it to the same rules as cl.xml.
+
+use std::fmt;
+
+use serde::de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use crate::Diagnostic;
+use crate::c::Expression;
+use crate::diagnostic::{LineCounter, Report};
+use crate::format::Header;
+use crate::limits::check_size;
+use crate::model::{Constant, Item, Registry};
+use crate::resolve::{Definition, Draft, Entry, Formula, resolve};
+
+impl Registry {
+    /// Reads the text of an `api.json`. `name` is for messages. Any defect is an error.
+    pub fn from_json(name: &str, text: &str) -> Result<Self, Diagnostic> {
+        check_size(name, text.len())?;
+        let text = text.trim_start_matches('\u{feff}');
+        let located = |error: serde_json::Error| Diagnostic::new(name, error.line().max(1), cause(&error));
+        let header: Header = serde_json::from_str(text).map_err(located)?;
+        header.check().map_err(|cause| Diagnostic::new(name, 1, cause))?;
+        let document: Document = serde_json::from_str(text).map_err(located)?;
+
+        let mut reader = Reader { text, draft: Draft::default(), report: Report::new(name) };
+        reader.draft.versions = reader.origins(document.versions)?;
+        reader.draft.extensions = reader.origins(document.extensions)?;
+        reader.entries(document.types, Definition::Type)?;
+        reader.entries(document.constants, formula)?;
+        reader.entries(document.macros, Definition::Macro)?;
+        reader.entries(document.commands, Definition::Command)?;
+        let registry = resolve(reader.draft, &mut reader.report);
+        reader.report.defects.into_iter().min().map_or(Ok(registry), Err)
+    }
+}
+
+/// The message of an error, without the position that serde_json appends.
+fn cause(error: &serde_json::Error) -> String {
+    error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "")
+}
+
+fn formula(Constant { value, types, status, from_macro }: Constant) -> Definition {
+    Definition::Constant(Formula { expressions: [value; 2].map(Expression::Literal), types, status, from_macro })
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, bound = "'de: 'a")]
+struct Document<'a> {
+    #[serde(rename = "format")]
+    _format: IgnoredAny,
+    versions: Section<'a>,
+    extensions: Section<'a>,
+    types: Section<'a>,
+    constants: Section<'a>,
+    macros: Section<'a>,
+    commands: Section<'a>,
+}
+
+/// The items of an object, unparsed, so that each has a position and a repeated name is not lost.
+#[derive(Default)]
+struct Section<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Section<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for Section<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object of items, keyed by name")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(item) = map.next_entry()? {
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    draft: Draft,
+    report: Report,
+}
+
+impl Reader<'_> {
+    /// The line, name and content of each item.
+    fn parse<T: DeserializeOwned>(&self, section: Section) -> Result<Vec<(usize, String, T)>, Diagnostic> {
+        let mut lines = LineCounter::new(self.text);
+        let parse = |(name, raw): (String, &RawValue)| {
+            let line = lines.line_at(raw.get().as_ptr().addr() - self.text.as_ptr().addr());
+            match serde_json::from_str(raw.get()) {
+                Ok(item) => Ok((line, name, item)),
+                Err(error) => Err(self.report.about(line, &name, cause(&error))),
+            }
+        };
+        section.0.into_iter().map(parse).collect()
+    }
+
+    fn origins<T: DeserializeOwned, C: FromIterator<(String, T)>>(
+        &mut self,
+        section: Section,
+    ) -> Result<C, Diagnostic> {
+        let origins = self.parse(section)?.into_iter();
+        let claimed = origins.filter(|(line, name, _)| self.draft.claim_origin(name, *line, &mut self.report));
+        Ok(claimed.map(|(_, name, origin)| (name, origin)).collect())
+    }
+
+    fn entries<T: DeserializeOwned>(&mut self, section: Section, wrap: fn(T) -> Definition) -> Result<(), Diagnostic> {
+        for (line, name, item) in self.parse::<Item<T>>(section)? {
+            let entry = Entry { line, item: item.map(wrap), is_needed: true };
+            if let Some(earlier) = self.draft.entries.insert(name.clone(), entry) {
+                self.report.defect(line, &name, format!("it is also defined on line {}", earlier.line));
+            }
+        }
+        Ok(())
+    }
+}

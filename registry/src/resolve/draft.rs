@@ -1,0 +1,149 @@
+//! A registry as a file states it, before anything is evaluated or checked.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::c::{ArrayLength, CType, Expression, SIZE_MAX, Scope, Signature};
+use crate::diagnostic::Report;
+use crate::model::{Command, Extension, Item, Macro, Member, Type, Version};
+
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub(crate) versions: BTreeMap<String, Version>,
+    pub(crate) extensions: BTreeMap<String, Extension>,
+    /// The line of each version and extension.
+    pub(crate) origin_lines: BTreeMap<String, usize>,
+    /// C has one namespace for types, constants and functions.
+    pub(crate) entries: BTreeMap<String, Entry>,
+}
+
+pub(crate) struct Entry {
+    pub(crate) line: usize,
+    pub(crate) item: Item<Definition>,
+    /// An entry that is not needed stays out of the registry, and its defects are only warnings.
+    pub(crate) is_needed: bool,
+}
+
+#[derive(PartialEq)]
+pub(crate) enum Definition {
+    Type(Type),
+    Constant(Formula),
+    Macro(Macro),
+    Command(Command),
+    /// Why it could not be read.
+    Broken(String),
+}
+
+/// A constant whose value is yet to be computed.
+#[derive(PartialEq)]
+pub(crate) struct Formula {
+    /// For 32-bit and for 64-bit pointers.
+    pub(crate) expressions: [Expression; 2],
+    pub(crate) types: Vec<String>,
+    pub(crate) status: bool,
+    pub(crate) from_macro: bool,
+}
+
+impl Draft {
+    /// Claims the name of a version or an extension, and says whether it can have it.
+    pub(crate) fn claim_origin(&mut self, name: &str, line: usize, report: &mut Report) -> bool {
+        let claim = super::check::identifier(name).and_then(|()| match self.origin_lines.get(name) {
+            Some(earlier) => Err(format!("it is also defined on line {earlier}")),
+            None => Ok(()),
+        });
+        match &claim {
+            Ok(()) => _ = self.origin_lines.insert(name.to_owned(), line),
+            Err(cause) => report.defect(line, name, cause),
+        }
+        claim.is_ok()
+    }
+
+    /// Orders origins: versions, then stable extensions, then experimental ones.
+    pub(crate) fn rank(&self, origin: &str) -> (Option<bool>, String) {
+        (self.extensions.get(origin).map(|extension| extension.experimental), origin.to_owned())
+    }
+
+    /// The names of the entries, each after those that it refers to, unless they are in a cycle.
+    pub(crate) fn dependency_order(&self) -> Vec<String> {
+        let (mut order, mut seen) = (Vec::new(), HashSet::new());
+        // An explicit stack, since a chain of definitions can be as long as the file.
+        let mut stack: Vec<_> = self.entries.keys().rev().map(|name| (name.as_str(), false)).collect();
+        while let Some((name, references_are_done)) = stack.pop() {
+            if references_are_done {
+                order.push(name.to_owned());
+            } else if let Some(entry) = self.entries.get(name)
+                && seen.insert(name)
+            {
+                stack.push((name, true));
+                stack.extend(entry.item.definition.references().into_iter().map(|reference| (reference, false)));
+            }
+        }
+        order
+    }
+
+    /// A scope that knows the typedefs, and no constant yet.
+    pub(crate) fn typedef_scope(&self, order: &[String]) -> Scope {
+        let mut scope = Scope::default();
+        for name in order {
+            if let Definition::Type(Type::Alias(ty)) = &self.entries[name].item.definition
+                && let Some(primitive) = scope.primitive(ty)
+            {
+                scope.primitives.insert(name.clone(), primitive);
+            }
+        }
+        scope
+    }
+}
+
+impl Definition {
+    /// The names of the types and constants that it is written in terms of.
+    pub(crate) fn references(&self) -> Vec<&str> {
+        let mut names = Names::default();
+        match self {
+            Self::Type(Type::Alias(ty)) => names.ty(ty),
+            Self::Type(Type::Struct(members)) => {
+                members.iter().flat_map(Member::fields).for_each(|field| names.ty(&field.ty));
+            }
+            Self::Constant(formula) => formula.expressions.iter().for_each(|value| names.expression(value)),
+            Self::Macro(Macro { parameters, body }) => {
+                names.expression(body);
+                names.0.retain(|name| !parameters.iter().any(|parameter| parameter == name));
+            }
+            Self::Command(command) => names.signature(&command.signature),
+            Self::Type(_) | Self::Broken(_) => {}
+        }
+        names.0
+    }
+}
+
+#[derive(Default)]
+struct Names<'a>(Vec<&'a str>);
+
+impl<'a> Names<'a> {
+    fn ty(&mut self, ty: &'a CType) {
+        match ty {
+            CType::Primitive(_) => {}
+            CType::Named(name) => self.0.push(name),
+            CType::Pointer { to, .. } => self.ty(to),
+            CType::Array { of, length } => {
+                self.ty(of);
+                if let Some(ArrayLength::Constant(name)) = length {
+                    self.0.push(name);
+                }
+            }
+            CType::Callback(signature) => self.signature(signature),
+        }
+    }
+
+    fn signature(&mut self, signature: &'a Signature) {
+        self.ty(&signature.returns);
+        signature.parameters.iter().for_each(|parameter| self.ty(&parameter.ty));
+    }
+
+    fn expression(&mut self, expression: &'a Expression) {
+        expression.visit(&mut |part| match part {
+            Expression::Name(name) if name != SIZE_MAX => self.0.push(name),
+            Expression::Cast(ty, _) => self.ty(ty),
+            _ => {}
+        });
+    }
+}

@@ -1,0 +1,138 @@
+//! Reads `<types>`, `<enums>` and `<commands>`.
+
+use std::collections::{HashMap, HashSet};
+
+use super::tree::Element;
+use crate::c::{self, Define, Expression, Primitive, Signature, is_identifier};
+use crate::diagnostic::excerpt;
+use crate::model::{Command, Item, Type, Value};
+use crate::resolve::{Definition, Draft, Entry, Formula};
+
+/// What the definitions say that matters only once the `<require>` blocks are read.
+#[derive(Default)]
+pub(super) struct Hints<'a> {
+    /// Headers and the types of C itself, which a block can require, but which the model does not hold.
+    pub(super) provided: HashSet<&'a str>,
+    /// The `<enums type="bitmask">` group of a constant.
+    pub(super) bitmask_groups: HashMap<&'a str, &'a str>,
+    /// The `suffix` of a command.
+    pub(super) suffixes: HashMap<&'a str, &'a str>,
+}
+
+/// The fault in a definition, and its line.
+type Read<T> = Result<T, (usize, String)>;
+
+pub(super) fn read<'a>(root: &'a Element, draft: &mut Draft) -> Hints<'a> {
+    let mut hints = Hints::default();
+    for element in root.all("types").flat_map(|types| types.all("type")) {
+        if is_provided(element) {
+            hints.provided.insert(element.name());
+        } else {
+            define(draft, element, element.name(), type_or_macro(element));
+        }
+    }
+    for group in root.all("enums") {
+        for element in group.all("enum") {
+            if group.get("type") == Some("bitmask") {
+                hints.bitmask_groups.insert(element.name(), group.name());
+            }
+            let value = at(element, enum_value(element));
+            define(draft, element, element.name(), value.map(|value| constant([value.clone(), value], false)));
+        }
+    }
+    for element in root.all("commands").flat_map(|commands| commands.all("command")) {
+        // One release has the `*` of a return type inside `<name>`.
+        let name = element.all("proto").next().map_or("", |proto| proto.name().trim_start_matches(['*', ' ']));
+        hints.suffixes.insert(name, element.get("suffix").unwrap_or_default());
+        define(draft, element, name, command(element, name));
+    }
+    hints
+}
+
+/// Adds an entry. A repeated definition is harmless, but of two that differ neither can be trusted.
+fn define(draft: &mut Draft, element: &Element, name: &str, definition: Read<Definition>) {
+    let (line, mut definition) = match definition {
+        Ok(definition) => (element.line, definition),
+        Err((line, cause)) => (line, Definition::Broken(cause)),
+    };
+    match draft.entries.get(name) {
+        Some(Entry { item: Item { definition: Definition::Broken(_), .. }, .. }) => return,
+        Some(earlier) if earlier.item.definition == definition => return,
+        Some(earlier) => definition = Definition::Broken(format!("line {} defines it differently", earlier.line)),
+        None => {}
+    }
+    // Every type is kept. The rest wait for something to require them.
+    let is_needed = element.tag() == "type" && !is_define(element);
+    let item = Item { definition, origins: Vec::new(), deprecation: None };
+    draft.entries.insert(name.to_owned(), Entry { line, item, is_needed });
+}
+
+fn at<T>(element: &Element, result: Result<T, String>) -> Read<T> {
+    result.map_err(|cause| (element.line, cause))
+}
+
+fn is_provided(element: &Element) -> bool {
+    match element.get("category") {
+        Some("include") => is_define(element) || !is_identifier(element.name()),
+        Some("basetype") => Primitive::from_name(element.name()).is_some(),
+        _ => false,
+    }
+}
+
+fn is_define(element: &Element) -> bool {
+    element.text.trim_start().starts_with('#')
+}
+
+fn type_or_macro(element: &Element) -> Read<Definition> {
+    let (declared, definition) = match element.get("category").unwrap_or_default() {
+        "include" | "basetype" => return Ok(Definition::Type(Type::Foreign)),
+        "struct" => {
+            let members = element.all("member").map(|member| at(member, c::parse_member(&member.text)));
+            return Ok(Definition::Type(Type::Struct(members.collect::<Read<_>>()?)));
+        }
+        "define" if is_define(element) => match at(element, c::parse_define(&element.text))? {
+            (name, Define::Constant(expressions)) => (name, constant(expressions, true)),
+            (name, Define::Macro(definition)) => (name, Definition::Macro(definition)),
+        },
+        "define" => at(element, c::parse_typedef(&element.text)).map(|(name, ty)| (name, Definition::Type(ty)))?,
+        other => return at(element, Err(format!("the category {} is unknown", excerpt(other)))),
+    };
+    declares(element, &declared, element.name())?;
+    Ok(definition)
+}
+
+/// The C text and the markup must agree on a name.
+fn declares(element: &Element, declared: &str, marked: &str) -> Read<()> {
+    if declared == marked {
+        return Ok(());
+    }
+    at(element, Err(format!("{} does not declare the name in its <name>", excerpt(&element.text))))
+}
+
+fn constant(expressions: [Expression; 2], from_macro: bool) -> Definition {
+    Definition::Constant(Formula { expressions, types: Vec::new(), status: false, from_macro })
+}
+
+fn enum_value(element: &Element) -> Result<Expression, String> {
+    let position = match (element.get("value"), element.get("bitpos")) {
+        (Some(value), None) => return value.parse(),
+        (None, Some(position)) => position,
+        _ => return Err("an <enum> must have either `value` or `bitpos`".into()),
+    };
+    let (bit, ty) = match position.parse::<u8>() {
+        Ok(bit @ ..31) => (bit, Primitive::Int),
+        Ok(bit @ 31) => (bit, Primitive::UnsignedInt),
+        Ok(bit @ ..64) => (bit, Primitive::Uint64),
+        _ => return Err(format!("the `bitpos` {} is not a number from 0 to 63", excerpt(position))),
+    };
+    Ok(Expression::Literal(Value::Integer(1 << bit, ty)))
+}
+
+fn command(element: &Element, name: &str) -> Read<Definition> {
+    let proto = at(element, element.all("proto").next().ok_or_else(|| "a <command> must have a <proto>".into()))?;
+    let prototype = at(proto, c::parse_prototype(&proto.text))?;
+    declares(proto, &prototype.name, name)?;
+    let parameters = element.all("param").map(|parameter| at(parameter, c::parse_parameter(&parameter.text)));
+    let parameters = c::without_lone_void(parameters.collect::<Read<_>>()?);
+    Ok(Definition::Command(Command { signature: Signature { returns: prototype.ty, parameters }, needs_version: None }))
+}
