@@ -18,7 +18,11 @@ pub(super) fn read<'a>(
     }
     let mut origins = Vec::new();
     for element in features {
-        if let Some(version) = admit(element, element.get("number").unwrap_or_default().parse(), draft, report) {
+        let number = element.get("number").unwrap_or_default().parse();
+        if draft.versions.get(element.name()).is_some_and(|version| number.as_ref() == Ok(version)) {
+            // One release spreads a version over two elements.
+            origins.push(element);
+        } else if let Some(version) = admit(element, number, draft, report) {
             draft.versions.insert(element.name().to_owned(), version);
             origins.push(element);
         }
