@@ -1,0 +1,60 @@
+//! `cargo xtask cross`: checks clad for other targets, from an x86-64 Linux host.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::rigs::drivers::Driver;
+use crate::rigs::packages::{self, Package};
+use crate::rigs::wine::{self, Wine};
+use crate::rigs::{self, step, toolchain};
+
+const PACKAGES: &[Package] = &[
+    ("wine", "Wine"),
+    ("wine64", "Wine's 64-bit loader"),
+    ("gcc-mingw-w64-x86-64-win32", "mingw-w64 for x86-64"),
+    ("gcc-mingw-w64-i686-win32", "mingw-w64 for i686"),
+    ("gcc-multilib", "gcc's support for -m32"),
+];
+
+const CHECKED: [&str; 4] =
+    ["x86_64-pc-windows-msvc", "i686-pc-windows-msvc", "aarch64-apple-darwin", "aarch64-linux-android"];
+
+/// The targets of the header comparison, each with a C compiler that has its ABI.
+const COMPARED: [(&str, &str); 3] =
+    [(wine::TARGET, wine::COMPILER), ("i686-pc-windows-msvc", "i686-w64-mingw32-gcc"), (LINUX_32, "gcc -m32")];
+const LINUX_32: &str = "i686-unknown-linux-gnu";
+
+/// The examples that run a kernel through Wine's OpenCL 1.2 library, on the host's PoCL.
+const EXAMPLES: &[&str] = &["raw_saxpy"];
+
+pub(crate) fn run() -> Result<()> {
+    let sh = &rigs::shell()?;
+    packages::ensure(sh, &[packages::POCL, packages::HEADERS, PACKAGES])?;
+    let unlinked = [&CHECKED[..], &[LINUX_32]].concat();
+    sh.set_var("RUSTC", step("standard libraries", || toolchain::rustc_for(sh, wine::TARGET, &unlinked))?);
+
+    for (target, compiler) in COMPARED {
+        step(&format!("headers on {target}"), || compare_headers(sh, target, compiler))?;
+    }
+    step("cargo check", || {
+        let targets = CHECKED.map(|target| format!("--target={target}"));
+        Ok(cmd!(sh, "cargo check --package clad --all-features {targets...}").run()?)
+    })?;
+    let wine = Wine::new(sh)?;
+    step("kernels under Wine", || run_examples(sh, &wine))
+}
+
+fn compare_headers(sh: &Shell, target: &str, compiler: &str) -> Result<()> {
+    // The packages and features are those of `cargo xtask test`, whose build this reuses.
+    let command = cmd!(sh, "cargo test --workspace --all-features --test abi -- --include-ignored --nocapture");
+    Ok(command.env("CLAD_ABI_TARGET", target).env("CLAD_ABI_CC", compiler).run()?)
+}
+
+fn run_examples(sh: &Shell, wine: &Wine) -> Result<()> {
+    let pocl = Driver::pocl(sh)?;
+    for example in EXAMPLES {
+        let command = cmd!(sh, "cargo run --package clad --example {example} --target").arg(wine::TARGET);
+        pocl.select(wine.host(command)).run()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,25 @@
+//! `cargo xtask lint`: rustfmt, clippy and rustdoc, with warnings denied.
+
+use anyhow::Result;
+use xshell::cmd;
+
+use crate::rigs::{self, step};
+
+/// The whole workspace, then the feature sets of clad that it does not cover.
+const BUILDS: [&[&str]; 4] = [
+    &["--workspace", "--all-targets", "--all-features"],
+    &["--package=clad"],
+    &["--package=clad", "--no-default-features"],
+    &["--package=clad", "--no-default-features", "--features=std"],
+];
+
+pub(crate) fn run() -> Result<()> {
+    let sh = &rigs::shell()?;
+    step("rustfmt", || Ok(cmd!(sh, "cargo fmt --all --check").run()?))?;
+    step("clippy", || {
+        BUILDS.into_iter().try_for_each(|build| Ok(cmd!(sh, "cargo clippy {build...} -- -D warnings").run()?))
+    })?;
+    step("rustdoc", || {
+        Ok(cmd!(sh, "cargo doc --workspace --all-features --no-deps").env("RUSTDOCFLAGS", "-D warnings").run()?)
+    })
+}

@@ -1,0 +1,96 @@
+//! The real drivers: where each is, how to select it and what it offers.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Cmd, Shell, cmd};
+
+use super::{cached, conda_install};
+
+/// The test modules that only some drivers can run, and the labels of those drivers.
+const MODULES: &[(&str, &[&str])] = &[
+    ("needs_svm::", &["pocl", "intel"]),
+    ("needs_sub_devices::", &["pocl", "intel"]),
+    ("needs_spirv::", &["pocl-7", "intel"]),
+    ("needs_usm::", &["pocl-7", "intel"]),
+    ("needs_command_buffer::", &["pocl-7", "intel"]),
+    ("needs_pipes::", &["intel"]),
+    ("only_pocl_3::", &["pocl-3"]),
+    ("only_oclgrind::", &["oclgrind"]),
+    ("only_intel::", &["intel"]),
+];
+
+pub(crate) struct Driver {
+    /// The value of `CLAD_TEST_DRIVER`.
+    pub(crate) label: String,
+    /// The value of `OCL_ICD_VENDORS`.
+    vendors: PathBuf,
+    preload: Option<PathBuf>,
+}
+
+impl Driver {
+    /// The system's PoCL.
+    pub(crate) fn pocl(sh: &Shell) -> Result<Self> {
+        Self::pocl_at(sh, existing("PoCL", &["/etc/OpenCL/vendors/pocl.icd"])?)
+    }
+
+    pub(crate) fn oclgrind() -> Result<Self> {
+        let folders = ["/usr/lib/oclgrind", "/usr/lib64", "/usr/lib", "/usr/local/lib"];
+        let library = existing("Oclgrind", &folders.map(|folder| format!("{folder}/liboclgrind-rt-icd.so")))?;
+        Ok(Self { label: "oclgrind".into(), vendors: library, preload: None })
+    }
+
+    pub(crate) fn newer_pocl(sh: &Shell) -> Result<Self> {
+        let prefix = cached("pocl-7.1", |prefix| conda_install(sh, prefix, "pocl-cpu=7.1"))?;
+        Self::pocl_at(sh, prefix.join("etc/OpenCL/vendors"))
+    }
+
+    pub(crate) fn intel(sh: &Shell) -> Result<Self> {
+        let prefix = cached("intel-2026.2", |prefix| conda_install(sh, prefix, "intel-opencl-rt=2026.2"))?;
+        // It shows no device once an older libstdc++ is loaded.
+        let preload = Some(prefix.join("lib/libstdc++.so.6"));
+        Ok(Self { label: "intel".into(), vendors: prefix.join("etc/OpenCL/vendors"), preload })
+    }
+
+    /// The system's PoCL and Oclgrind in one process, through a vendors folder written to `folder`.
+    pub(crate) fn both(sh: &Shell, folder: &Path, pocl: &Self, oclgrind: &Self) -> Result<Self> {
+        sh.copy_file(&pocl.vendors, folder.join("pocl.icd"))?;
+        sh.write_file(folder.join("oclgrind.icd"), oclgrind.vendors.as_os_str().as_encoded_bytes())?;
+        Ok(Self { label: format!("{}+{}", pocl.label, oclgrind.label), vendors: folder.into(), preload: None })
+    }
+
+    /// Labels a PoCL by the major version that it reports.
+    fn pocl_at(sh: &Shell, vendors: PathBuf) -> Result<Self> {
+        let pocl = Self { label: "pocl".into(), vendors, preload: None };
+        let report = pocl.select(cmd!(sh, "clinfo --raw")).read()?.to_lowercase();
+        let version = report.lines().find(|line| line.contains("cl_platform_version"));
+        let (major, _) = version
+            .and_then(|line| line.split_once(" pocl ")?.1.split_once('.'))
+            .with_context(|| format!("clinfo finds no PoCL platform through {}", pocl.vendors.display()))?;
+        Ok(Self { label: format!("pocl-{major}"), ..pocl })
+    }
+
+    /// Makes this the only driver that the command sees, whatever the user's environment selects.
+    pub(crate) fn select<'a>(&self, command: Cmd<'a>) -> Cmd<'a> {
+        command
+            .env("OCL_ICD_VENDORS", &self.vendors)
+            .env("CLAD_TEST_DRIVER", &self.label)
+            .envs(self.preload.iter().map(|library| ("LD_PRELOAD", library)))
+            .env_remove("OCL_ICD_FILENAMES")
+            .env_remove("CLAD_OPENCL_LIBRARY")
+            .env_remove("CLAD_DEVICE")
+    }
+
+    /// The test modules that this driver cannot run.
+    pub(crate) fn skipped_modules(&self) -> Vec<&'static str> {
+        let family = self.label.split('-').next();
+        let is_this = |label: &&str| *label == self.label || Some(*label) == family;
+        MODULES.iter().filter(|(_, drivers)| !drivers.iter().any(is_this)).map(|(module, _)| *module).collect()
+    }
+}
+
+fn existing(driver: &str, paths: &[impl AsRef<str>]) -> Result<PathBuf> {
+    let paths: Vec<_> = paths.iter().map(AsRef::as_ref).collect();
+    let found = paths.iter().map(PathBuf::from).find(|path| path.exists());
+    found.with_context(|| format!("{driver} is not installed: found none of {}", paths.join(", ")))
+}

@@ -1,0 +1,127 @@
+//! `cargo xtask test`: installs what the tests need, and runs all of them.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Deserialize;
+use xshell::{Cmd, Shell, cmd};
+
+use crate::rigs::drivers::Driver;
+use crate::rigs::packages::{self, Package};
+use crate::rigs::{self, step, toolchain};
+
+const PACKAGES: &[Package] = &[
+    ("oclgrind", "Oclgrind, a simulated OpenCL 1.2 device"),
+    ("libegl1", "an EGL library"),
+    ("libegl-mesa0", "Mesa's EGL driver"),
+    ("libgl1-mesa-dri", "Mesa's software renderer"),
+];
+
+/// The test binaries that need a particular set of drivers.
+const PER_DRIVER: &str = "drivers";
+const TWO_PLATFORMS: &str = "two_platforms";
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Also use PoCL 7.1 and Intel's CPU runtime, installed from conda-forge with micromamba
+    #[arg(long)]
+    all_drivers: bool,
+    /// Also run the tests on PoCL and on the fake driver under AddressSanitizer
+    #[arg(long)]
+    sanitize: bool,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let sh = &rigs::shell()?;
+    packages::ensure(sh, &[packages::POCL, packages::HEADERS, PACKAGES])?;
+    let (pocl, oclgrind) = (Driver::pocl(sh)?, Driver::oclgrind()?);
+    let newer = if args.all_drivers { vec![Driver::newer_pocl(sh)?, Driver::intel(sh)?] } else { vec![] };
+    let workspace: Workspace = serde_json::from_str(&cmd!(sh, "cargo metadata --no-deps --format-version 1").read()?)?;
+
+    step("build", || Ok(cargo(sh, "build").args(["--tests", "--examples"]).run()?))?;
+    step("tests", || run_once(sh, &workspace, &pocl))?;
+    step("doctests", || Ok(pocl.select(cargo(sh, "test")).args(["--doc", "--", "--quiet"]).run()?))?;
+    for driver in [&pocl, &oclgrind].into_iter().chain(&newer) {
+        step(&format!("driver {}", driver.label), || run_on(driver, cargo(sh, "test").args(["--test", PER_DRIVER])))?;
+    }
+    step("two platforms", || {
+        let vendors = sh.create_temp_dir()?;
+        let both = Driver::both(sh, vendors.path(), &pocl, &oclgrind)?;
+        run_tests(both.select(cargo(sh, "test")).args(["--test", TWO_PLATFORMS]), &[])
+    })?;
+    step("examples", || run_examples(sh, &workspace, &pocl))?;
+    if args.sanitize {
+        step("AddressSanitizer", || run_sanitized(sh, &workspace, &pocl))?;
+    }
+    Ok(())
+}
+
+/// Every step selects the same packages and features, so that all share one build.
+fn cargo<'a>(sh: &'a Shell, verb: &str) -> Cmd<'a> {
+    cmd!(sh, "cargo {verb} --workspace --all-features")
+}
+
+fn run_tests(command: Cmd, skipped: &[&str]) -> Result<()> {
+    let filters = skipped.iter().flat_map(|module| ["--skip", module]);
+    Ok(command.args(["--no-fail-fast", "--", "--quiet", "--include-ignored"]).args(filters).run()?)
+}
+
+fn run_on(driver: &Driver, command: Cmd) -> Result<()> {
+    let skipped = driver.skipped_modules();
+    eprintln!("{} cannot run: {}", driver.label, skipped.join(" "));
+    run_tests(driver.select(command), &skipped)
+}
+
+fn run_once(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()> {
+    let others = workspace.targets("test").filter(|name| ![PER_DRIVER, TWO_PLATFORMS].contains(name));
+    run_on(pocl, cargo(sh, "test").args(["--lib", "--bins"]).args(others.flat_map(|name| ["--test", name])))
+}
+
+fn run_examples(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()> {
+    // Some examples write files.
+    let scratch = sh.create_temp_dir()?;
+    let _inside = sh.push_dir(scratch.path());
+    for name in workspace.targets("example") {
+        let program = workspace.target_directory.join("debug/examples").join(name);
+        pocl.select(sh.cmd(program)).run()?;
+    }
+    Ok(())
+}
+
+fn run_sanitized(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()> {
+    // Unlike RUSTFLAGS, a workspace wrapper leaves the dependencies as they are already built.
+    let line = r#"RUSTC_BOOTSTRAP=1 exec "$@" -Zsanitizer=address"#;
+    let folder = rigs::cached("asan", |folder| toolchain::write_script(sh, &folder.join("rustc"), line))?;
+    let binaries = workspace.targets("test").filter(|name| [PER_DRIVER, "fake"].contains(name));
+    let command = cargo(sh, "test")
+        .args(binaries.flat_map(|name| ["--test", name]))
+        .env("RUSTC_WORKSPACE_WRAPPER", folder.join("rustc"))
+        // PoCL's compiler leaks, and so do the tests of `mem::forget`. The fake driver counts references itself.
+        .env("ASAN_OPTIONS", "detect_leaks=0");
+    run_on(pocl, command)
+}
+
+/// The part of `cargo metadata` that says what there is to run.
+#[derive(Deserialize)]
+struct Workspace {
+    packages: Vec<Member>,
+    target_directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Member {
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+}
+
+impl Workspace {
+    fn targets(&self, kind: &str) -> impl Iterator<Item = &str> {
+        let targets = self.packages.iter().flat_map(|member| &member.targets);
+        targets.filter(move |target| target.kind == [kind]).map(|target| target.name.as_str())
+    }
+}
