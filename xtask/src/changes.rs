@@ -1,0 +1,111 @@
+//! How the files on disk differ from those that should be there. Checking and writing share this one comparison.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use similar::TextDiff;
+
+/// How much of one file's diff is shown.
+const DIFF_LINES: usize = 80;
+
+/// One file that is not as it should be.
+pub(crate) struct Change {
+    /// From the root, with `/`.
+    pub(crate) path: String,
+    found: Option<Vec<u8>>,
+    /// `None` for a file that should not exist.
+    pub(crate) wanted: Option<String>,
+}
+
+/// Compares the files under `root` with `wanted`. The `owned` folders should hold no others.
+pub(crate) fn find(root: &Path, wanted: BTreeMap<String, String>, owned: &[&str]) -> Result<Vec<Change>> {
+    let mut files = BTreeMap::new();
+    for folder in owned {
+        let found = files_under(root, folder).with_context(|| format!("cannot read {folder}"))?;
+        files.extend(found.into_iter().map(|path| (path, None)));
+    }
+    files.extend(wanted.into_iter().map(|(path, text)| (path, Some(text))));
+    let mut changes = Vec::new();
+    for (path, wanted) in files {
+        let found = if_present(fs::read(root.join(&path))).with_context(|| format!("cannot read {path}"))?;
+        if found.as_deref() != wanted.as_ref().map(String::as_bytes) {
+            changes.push(Change { path, found, wanted });
+        }
+    }
+    Ok(changes)
+}
+
+fn files_under(root: &Path, folder: &str) -> io::Result<Vec<String>> {
+    let mut files = Vec::new();
+    for entry in if_present(fs::read_dir(root.join(folder)))?.into_iter().flatten() {
+        let entry = entry?;
+        let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
+        files.extend(if entry.file_type()?.is_dir() { files_under(root, &path)? } else { vec![path] });
+    }
+    Ok(files)
+}
+
+fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Makes the changes. Every new text is on disk before the first file is replaced, so that a full disk or a
+/// read-only folder changes no file.
+pub(crate) fn apply(root: &Path, changes: &[Change]) -> Result<()> {
+    let staged = |change: &Change| root.join(format!("{}.new", change.path));
+    let written = || changes.iter().filter_map(|change| Some((change, change.wanted.as_ref()?)));
+    for (change, text) in written() {
+        if let Err(error) = create(staged(change), text) {
+            written().for_each(|(change, _)| drop(fs::remove_file(staged(change))));
+            return Err(error).with_context(|| format!("cannot write {}", change.path));
+        }
+    }
+    for change in changes {
+        let path = root.join(&change.path);
+        let result = match change.wanted {
+            Some(_) => fs::rename(staged(change), path),
+            // It is already gone if it was left from staging.
+            None => if_present(fs::remove_file(path)).map(drop),
+        };
+        result.with_context(|| format!("cannot change {}", change.path))?;
+    }
+    Ok(())
+}
+
+fn create(path: PathBuf, text: &str) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, text)
+}
+
+impl Change {
+    /// What is wrong with the file, and the start of the diff that would put it right.
+    pub(crate) fn describe(&self) -> String {
+        let Self { path, found, wanted } = self;
+        let state = match (found, wanted) {
+            (None, _) => "missing",
+            (_, None) => "extra",
+            _ => "changed",
+        };
+        let found = String::from_utf8_lossy(found.as_deref().unwrap_or_default());
+        let wanted = wanted.as_deref().unwrap_or_default();
+        if state == "changed" && found.replace("\r\n", "\n") == wanted {
+            return format!("changed: {path} (only its line ends, which are CRLF)\n");
+        }
+        let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(&*found, wanted);
+        let diff = diff.unified_diff().header(path, &format!("{path} (as generated)")).to_string();
+        let mut text = format!("{state}: {path}\n");
+        text.extend(diff.split_inclusive('\n').take(DIFF_LINES));
+        if let hidden @ 1.. = diff.lines().count().saturating_sub(DIFF_LINES) {
+            _ = writeln!(text, "... and {hidden} more lines");
+        }
+        text
+    }
+}
