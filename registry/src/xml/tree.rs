@@ -1,6 +1,7 @@
 //! Reads XML into a tree of the elements and attributes that the schema knows.
 
 use std::collections::HashSet;
+use std::error::Error;
 
 use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
@@ -50,7 +51,10 @@ pub(super) fn parse(text: &str, report: &mut Report) -> Result<Element, Diagnost
         let mut line = lines.line_at(reader.buffer_position() as usize);
         let step = match reader.read_event() {
             Ok(Event::Start(tag)) => builder.open(&tag, line),
-            Ok(Event::End(_)) => Ok(builder.close()),
+            Ok(Event::End(_)) => {
+                builder.close();
+                Ok(())
+            }
             Ok(Event::Text(text)) => builder.text(&text),
             Ok(Event::CData(text)) => builder.text(&text),
             Ok(Event::GeneralRef(reference)) => character(&reference).and_then(|text| builder.text(&text)),
@@ -68,8 +72,13 @@ pub(super) fn parse(text: &str, report: &mut Report) -> Result<Element, Diagnost
     }
 }
 
-fn malformed(error: impl std::fmt::Display) -> String {
-    format!("the XML is malformed or truncated: {error}")
+fn malformed(error: impl Error) -> String {
+    format!("the XML is malformed or truncated: {}", root_cause(&error))
+}
+
+/// quick-xml's own message names only the kind of error.
+fn root_cause(error: &dyn Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
 /// Resolves `&#60;` and the five references such as `&lt;`.
@@ -135,7 +144,10 @@ impl Builder<'_> {
             let attribute = attribute.map_err(malformed)?;
             let key = attribute.key.into_inner();
             let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(|error| {
-                format!("cannot read the attribute `{key}`, in which entities are never expanded: {error}")
+                format!(
+                    "cannot read the attribute `{key}`, in which entities are never expanded: {}",
+                    root_cause(&error)
+                )
             })?;
             match shape.attributes.iter().chain(&["comment"]).find(|&&name| name == key) {
                 Some(name) => known.push((*name, value.into_owned())),
