@@ -97,6 +97,10 @@ impl Reader<'_> {
             let line = lines.line_at(raw.get().as_ptr().addr() - self.text.as_ptr().addr());
             match serde_json::from_str(raw.get()) {
                 Ok(item) => Ok((line, name, item)),
+                // The text is known to be JSON, so this is how serde_json reports an enum of the wrong shape.
+                Err(error) if error.is_syntax() => {
+                    Err(self.report.about(line, &name, "expected a string, or an object whose one key names its kind"))
+                }
                 Err(error) => Err(self.report.about(line, &name, cause(&error))),
             }
         };

@@ -56,6 +56,7 @@ fn edits_are_held_to_the_rules_of_the_model() {
         (r#""alias":"int32_t""#, r#""alias":"int32_t(""#, "`cl_int`: cannot parse"),
         (r#""alias":"int32_t""#, r#""alias":"cl_lost""#, "`cl_lost` is not defined"),
         (r#""alias":"int32_t""#, r#""alias":"cl_int""#, "a cycle"),
+        (r#""alias":"int32_t""#, r#""alias":"int32_t","size":4"#, "an object whose one key names its kind"),
         (r#""_cl_loom""#, r#""a; b""#, "`a; b` is not a name that C allows"),
         (r#""CL_THIRD""#, r#""CL THIRD""#, "is not a name that C allows"),
         (r#""cl_ext_loud""#, r#""../loud""#, "is not a name that C allows"),
