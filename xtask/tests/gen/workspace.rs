@@ -1,0 +1,108 @@
+//! A temporary workspace to run xtask in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use tempfile::TempDir;
+
+pub(crate) const SAMPLE: &str = include_str!("../../../registry/tests/fixtures/sample.xml");
+
+const SAMPLE_ANNOTATIONS: &str = r#"format = 1
+definitions = { Canvas = "opaque", cl_pattern = "opaque" }
+"#;
+
+pub(crate) struct Workspace(TempDir);
+
+impl Workspace {
+    /// The committed inputs of `gen`, and none of its output.
+    pub(crate) fn committed() -> Self {
+        let workspace = Self(TempDir::new().unwrap());
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        let inputs = ["registry/api.json", "registry/pin.toml", "generated/Cargo.toml"].map(|path| root.join(path));
+        for path in files_under(&root.join("registry/annotations")).into_iter().chain(inputs) {
+            workspace.write(path.strip_prefix(root).unwrap(), fs::read(&path).unwrap());
+        }
+        workspace
+    }
+
+    /// A small registry in `cl.xml`, from which everything has been generated.
+    pub(crate) fn sample() -> Self {
+        let workspace = Self(TempDir::new().unwrap());
+        workspace.write("cl.xml", SAMPLE);
+        workspace.write("registry/annotations/sample.toml", SAMPLE_ANNOTATIONS);
+        workspace.write("generated/Cargo.toml", "[package]\nname = \"clad\"\nversion = \"0.4.2\" # kept\n");
+        workspace.succeed("gen --registry cl.xml --tag v1.0.0");
+        workspace
+    }
+
+    pub(crate) fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub(crate) fn read(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub(crate) fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(&path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+    }
+
+    /// The content of every file, by its path with `/`.
+    pub(crate) fn contents(&self) -> BTreeMap<String, String> {
+        let name = |path: &Path| path.strip_prefix(self.0.path()).unwrap().to_string_lossy().replace('\\', "/");
+        files_under(self.0.path()).iter().map(|path| (name(path), self.read(path))).collect()
+    }
+
+    /// Runs something, and returns the files that it wrote or removed, even with the same content.
+    pub(crate) fn touched_by(&self, action: impl FnOnce()) -> Vec<String> {
+        let old = SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
+        let mut files = self.contents();
+        for path in files.keys() {
+            fs::File::options().write(true).open(self.path(path)).unwrap().set_modified(old).unwrap();
+        }
+        action();
+        files.extend(self.contents());
+        let modified = |path: &String| fs::metadata(self.path(path)).and_then(|file| file.modified()).ok();
+        files.into_keys().filter(|path| modified(path) != Some(old)).collect()
+    }
+
+    /// Runs xtask, and returns what it printed.
+    #[track_caller]
+    pub(crate) fn succeed(&self, arguments: &str) -> String {
+        self.run(arguments, 0)
+    }
+
+    /// Runs xtask, which must fail without a panic, touch no file, and print all of these.
+    #[track_caller]
+    pub(crate) fn fail(&self, arguments: &str, expected: &[&str]) {
+        let mut output = String::new();
+        assert_eq!(self.touched_by(|| output = self.run(arguments, 1)), [""; 0]);
+        assert_mentions(&output, expected);
+    }
+
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str, status: i32) -> String {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
+        command.args(arguments.split(' ')).current_dir(self.0.path()).env("CARGO_MANIFEST_DIR", self.path("xtask"));
+        let output = command.output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.code(), Some(status), "{text}");
+        text
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_mentions(output: &str, expected: &[&str]) {
+    for part in expected {
+        assert!(output.contains(part), "no `{part}` in:\n{output}");
+    }
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
