@@ -1,6 +1,10 @@
 //! The command line of `cargo xtask`. Each command has a module of its own.
 
+mod changes;
+mod coverage;
 mod cross;
+mod generate;
+mod inputs;
 mod lint;
 mod rigs;
 mod test;
@@ -14,6 +18,10 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    /// Generate the crate from the registry and its annotations
+    Gen(generate::Args),
+    /// Count the commands, constants and queries that the typed API covers
+    Coverage,
     /// Install the OpenCL drivers and headers that the tests need, and run every test and example
     Test(test::Args),
     /// Check clad for Windows, macOS, Android and 32-bit targets, and run it under Wine
@@ -24,6 +32,8 @@ enum Command {
 
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::Gen(args) => generate::run(&args),
+        Command::Coverage => coverage::run(),
         Command::Test(args) => test::run(&args),
         Command::Cross => cross::run(),
         Command::Lint => lint::run(),

@@ -1,0 +1,101 @@
+//! Names, types, literals and attributes as tokens.
+
+use clad_registry::model::Version;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, TokenStreamExt, quote};
+
+use crate::plan::{About, Conversion, Name, Origin, Ty};
+
+/// Sorted.
+const KEYWORDS: &[&str] = &[
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn", "else", "enum",
+    "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop", "macro", "match", "mod", "move",
+    "mut", "override", "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type", "typeof",
+    "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+];
+
+impl ToTokens for Name {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let new = if KEYWORDS.binary_search(&self.as_str()).is_ok() { Ident::new_raw } else { Ident::new };
+        tokens.append(new(self.as_str(), Span::call_site()));
+    }
+}
+
+impl ToTokens for Ty {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let ty = match self {
+            Self::Named(name, generics) if generics.is_empty() => return name.to_tokens(tokens),
+            Self::Named(name, generics) => quote!(#name<#(#generics),*>),
+            Self::Sys(name) => quote!(sys::#name),
+            Self::Ffi(name) => quote!(ffi::#name),
+            Self::Ref { to, mutable: true } => quote!(&mut #to),
+            Self::Ref { to, mutable: false } => quote!(&#to),
+            Self::Pointer { to, mutable: true } => quote!(*mut #to),
+            Self::Pointer { to, mutable: false } => quote!(*const #to),
+            Self::Slice(element) => quote!([#element]),
+            Self::Array(element, length) => {
+                let length = Literal::usize_unsuffixed(*length);
+                quote!([#element; #length])
+            }
+            Self::Tuple(elements) => quote!((#(#elements),*)),
+            Self::Function { parameters, returns } => {
+                let parameters = parameters.iter().map(|(name, ty)| {
+                    let name = name.iter();
+                    quote!(#(#name:)* #ty)
+                });
+                let returns = (**returns != Self::UNIT).then(|| quote!(-> #returns));
+                quote!(unsafe extern "system" fn(#(#parameters),*) #returns)
+            }
+        };
+        tokens.extend(ty);
+    }
+}
+
+/// The docs, the C name as a search alias, and the deprecation.
+pub(super) fn attributes(about: &About) -> TokenStream {
+    let docs = docs(&about.docs.join("\n\n"));
+    let c_name = &about.c_name;
+    let alias = (about.name.as_str() != c_name).then(|| quote!(#[doc(alias = #c_name)]));
+    let deprecation = about.deprecation.iter();
+    quote!(#docs #alias #(#[deprecated = #deprecation])*)
+}
+
+pub(super) fn docs(text: &str) -> TokenStream {
+    let lines = text.lines().map(|line| format!(" {line}").trim_end().to_owned());
+    quote!(#(#[doc = #lines])*)
+}
+
+/// prettyplease prints this attribute as a plain comment.
+pub(super) fn safety_comment(reason: &str) -> TokenStream {
+    let comment = format!(" SAFETY: {reason}");
+    quote!(#[comment = #comment])
+}
+
+pub(super) fn feature_gate(origin: &Origin) -> Option<TokenStream> {
+    origin.experimental.then(|| quote!(#[cfg(feature = "experimental")]))
+}
+
+/// Small and negative numbers in decimal, and others in hexadecimal, as C's headers have them.
+pub(super) fn integer(value: i128) -> TokenStream {
+    let digits = if value < 256 { value.to_string() } else { format!("{value:#X}") };
+    syn::LitInt::new(&digits, Span::call_site()).into_token_stream()
+}
+
+pub(super) fn version(version: Version) -> TokenStream {
+    let parts = [version.major, version.minor, version.patch].map(Literal::u32_unsuffixed);
+    quote!(Version::new(#(#parts),*))
+}
+
+pub(super) fn optional(value: Option<impl ToTokens>) -> TokenStream {
+    value.map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+}
+
+/// The C twin of a typed value.
+pub(super) fn to_c(value: impl ToTokens, conversion: Conversion) -> TokenStream {
+    match conversion {
+        Conversion::None => quote!(#value),
+        Conversion::Bool | Conversion::Struct => quote!(#value.into()),
+        Conversion::Newtype => quote!(#value.0),
+        Conversion::Object => quote!(#value.as_raw()),
+    }
+}

@@ -1,0 +1,57 @@
+//! Makes every decision: names, types, the role of each parameter, and what is safe.
+
+mod about;
+mod arguments;
+mod catalog;
+mod classes;
+mod constants;
+mod coverage;
+mod dispatch;
+mod methods;
+mod names;
+mod objects;
+mod properties;
+mod queries;
+mod raw;
+mod roles;
+mod values;
+
+use clad_registry::annotations::Annotations;
+use clad_registry::model::Registry;
+
+use self::catalog::Catalog;
+use self::classes::Classes;
+use crate::plan::{Plan, Typed};
+use crate::problem::Fault;
+use crate::{Coverage, Problem, Scope};
+
+type Result<T> = std::result::Result<T, Fault>;
+
+fn invalid<T>(reason: impl Into<String>) -> Result<T> {
+    Err(Fault::Invalid(reason.into()))
+}
+
+pub(crate) fn lower(registry: &Registry, annotations: &Annotations, scope: Scope) -> (Plan, Coverage, Vec<Problem>) {
+    let catalog = Catalog::new(registry, annotations);
+    let raw = raw::lower(&catalog);
+    let (typed, coverage) = (scope == Scope::Full).then(|| typed(&Classes::new(&catalog))).unzip();
+    (Plan { raw, typed }, coverage.unwrap_or_default(), catalog.into_problems())
+}
+
+fn typed(classes: &Classes) -> (Typed, Coverage) {
+    let (methods, skeletons) = methods::lower(classes);
+    let typed = Typed {
+        objects: objects::lower(classes, &methods),
+        newtypes: values::newtypes(classes),
+        structs: values::structs(classes),
+        raw_structs: values::raw_structs(classes),
+        query_types: queries::lower(classes),
+        property_lists: properties::lower(classes),
+        methods,
+        capabilities: dispatch::capabilities(classes.catalog),
+        requirements: dispatch::requirements(classes.catalog),
+        extension_rules: dispatch::extension_rules(classes.catalog),
+    };
+    let coverage = Coverage { rows: coverage::count(classes, &typed), skeletons };
+    (typed, coverage)
+}

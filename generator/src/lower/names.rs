@@ -1,0 +1,68 @@
+//! Rust names. Each follows from one C name and its type's annotation, never from its siblings.
+
+use std::collections::BTreeMap;
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+
+use super::{Result, invalid};
+use crate::plan::Name;
+
+/// The names that wrappers use for their own locals.
+const LOCALS: &[&str] = &["call", "function", "returned"];
+
+pub(super) fn type_name(c_name: &str, rename: Option<&String>) -> Name {
+    rename.map_or_else(|| Name::new(&c_name.trim_start_matches("cl_").to_upper_camel_case()), |name| Name::new(name))
+}
+
+pub(super) fn function_type(command: &str) -> Name {
+    Name::new(&format!("{command}_fn"))
+}
+
+/// The name without the first of the prefixes that it has, or else without `CL_`.
+pub(super) fn unprefixed<'a>(c_name: &'a str, prefixes: &[String]) -> &'a str {
+    let prefixes = prefixes.iter().map(String::as_str).chain(["CL_"]);
+    prefixes.filter_map(|prefix| c_name.strip_prefix(prefix)).find(|rest| !rest.is_empty()).unwrap_or(c_name)
+}
+
+pub(super) fn constant(c_name: &str, prefixes: &[String]) -> Name {
+    Name::new(&unprefixed(c_name, prefixes).to_uppercase())
+}
+
+pub(super) fn parameter(c_name: &str) -> Name {
+    let name = c_name.to_snake_case();
+    Name::new(&if LOCALS.contains(&name.as_str()) { name + "_" } else { name })
+}
+
+/// `clGetProgramBuildInfo` on a `Program` is `build_info`, and `clEnqueueCopyBuffer` on an `Enqueue` is `copy_buffer`.
+pub(super) fn method(command: &str, object_word: Option<&String>, enqueued: bool) -> String {
+    let words = command.trim_start_matches("cl").to_snake_case();
+    let Some((verb, rest)) = words.split_once('_') else { return words };
+    if enqueued && verb == "enqueue" {
+        return rest.to_owned();
+    }
+    let object = object_word.map(|word| word.to_snake_case());
+    let rest = match object.and_then(|object| rest.strip_prefix(&object)) {
+        Some("") => return verb.to_owned(),
+        Some(after) => after.strip_prefix('_').unwrap_or(rest),
+        None => rest,
+    };
+    if verb == "get" { rest.to_owned() } else { format!("{verb}_{rest}") }
+}
+
+/// The names that are taken in one Rust scope.
+#[derive(Default)]
+pub(super) struct Namespace(BTreeMap<Name, String>);
+
+impl Namespace {
+    pub(super) fn reserving(names: &[&str]) -> Self {
+        Self(names.iter().map(|name| (Name::new(name), "clad itself".to_owned())).collect())
+    }
+
+    pub(super) fn claim(&mut self, name: &Name, c_name: &str) -> Result<()> {
+        if let Some(holder) = self.0.get(name) {
+            return invalid(format!("`{c_name}` would be named `{name}`, which is taken by {holder}"));
+        }
+        self.0.insert(name.clone(), format!("`{c_name}`"));
+        Ok(())
+    }
+}
