@@ -1,0 +1,149 @@
+//! The one error type.
+
+use std::fmt;
+
+use crate::LoadError;
+use crate::types::{Extension, Status, Version};
+
+/// The result of a call to OpenCL.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call failed. It is the size of a pointer, and its `Debug` form is the message, so `main` can return it.
+pub struct Error(Box<ErrorKind>);
+
+/// The causes of an [`Error`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The driver returned an error status.
+    #[non_exhaustive]
+    Status {
+        /// The C name of the command.
+        command: &'static str,
+        /// The C name of the query, if the command was one.
+        query: Option<&'static str>,
+        /// What the driver returned.
+        status: Status,
+    },
+    /// A program did not compile or link.
+    #[non_exhaustive]
+    Build {
+        /// The C name of the command.
+        command: &'static str,
+        /// What the driver returned.
+        status: Status,
+        /// What the compiler said for each device.
+        logs: Vec<BuildLog>,
+    },
+    /// The driver lacks the command, which therefore was not called.
+    #[non_exhaustive]
+    Unsupported {
+        /// The C name of the command.
+        command: &'static str,
+        /// The core version that it needs, if any.
+        version: Option<Version>,
+        /// The extension that it needs, if any.
+        extension: Option<Extension>,
+        /// What the driver offers instead.
+        found: String,
+    },
+    /// An argument was refused before it reached the driver.
+    #[non_exhaustive]
+    InvalidArgument {
+        /// The C name of the command, or the name of the function.
+        operation: &'static str,
+        /// What is wrong.
+        reason: String,
+    },
+    /// The driver reported success, but its answer breaks the specification.
+    #[non_exhaustive]
+    InvalidAnswer {
+        /// The C name of the command.
+        command: &'static str,
+        /// What is wrong.
+        reason: String,
+    },
+    /// No OpenCL library could be opened.
+    Load(LoadError),
+}
+
+/// What the compiler said for one device.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BuildLog {
+    /// The name of the device.
+    pub device: String,
+    /// The log. Invalid UTF-8 is replaced, and stray NULs are dropped.
+    pub text: String,
+}
+
+impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0
+    }
+
+    /// The status that the driver returned, if that is the cause.
+    pub fn status(&self) -> Option<Status> {
+        match *self.0 {
+            ErrorKind::Status { status, .. } | ErrorKind::Build { status, .. } => Some(status),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind) -> Self {
+        Self(Box::new(kind))
+    }
+
+    #[cold]
+    pub(crate) fn invalid_argument(operation: &'static str, reason: fmt::Arguments<'_>) -> Self {
+        Self::new(ErrorKind::InvalidArgument { operation, reason: fmt::format(reason) })
+    }
+}
+
+impl From<LoadError> for Error {
+    fn from(error: LoadError) -> Self {
+        Self::new(ErrorKind::Load(error))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.0 {
+            ErrorKind::Status { command, query: None, status } => write!(f, "{command}: {status}"),
+            ErrorKind::Status { command, query: Some(query), status } => write!(f, "{command}({query}): {status}"),
+            ErrorKind::Build { command, status, logs } => {
+                write!(f, "{command}: {status}")?;
+                logs.iter().try_for_each(|log| write!(f, "\n--- log of {} ---\n{}", log.device, log.text.trim_end()))
+            }
+            ErrorKind::Unsupported { command, version, extension, found } => {
+                write!(f, "{command} needs ")?;
+                if let Some(extension) = extension {
+                    write!(f, "{extension}{}", if version.is_some() { " and " } else { "" })?;
+                }
+                if let Some(version) = version {
+                    write!(f, "OpenCL {}.{}", version.major(), version.minor())?;
+                }
+                write!(f, ", but {found}")
+            }
+            ErrorKind::InvalidArgument { operation: name, reason }
+            | ErrorKind::InvalidAnswer { command: name, reason } => write!(f, "{name}: {reason}"),
+            ErrorKind::Load(error) => error.fmt(f),
+        }
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.name().unwrap_or("unknown status"), self.0)
+    }
+}

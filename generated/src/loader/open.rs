@@ -1,0 +1,84 @@
+//! Opens libraries at run time.
+
+use std::error::Error;
+use std::ffi::{CStr, c_void};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::{env, mem, ptr};
+
+use super::{Library, LoadError};
+
+const OVERRIDE: &str = "CLAD_OPENCL_LIBRARY";
+
+const USUAL_NAMES: &[&str] = if cfg!(windows) {
+    &["OpenCL.dll"]
+} else if cfg!(target_vendor = "apple") {
+    &["/System/Library/Frameworks/OpenCL.framework/OpenCL"]
+} else if cfg!(target_os = "android") {
+    &["libOpenCL.so"]
+} else {
+    // The unversioned name comes only with a development package.
+    &["libOpenCL.so.1", "libOpenCL.so"]
+};
+
+impl Library {
+    /// The system's OpenCL library, or the one that the environment variable `CLAD_OPENCL_LIBRARY` names.
+    ///
+    /// The first success decides for the life of the process.
+    pub fn system() -> Result<Self, LoadError> {
+        static SYSTEM: OnceLock<Library> = OnceLock::new();
+        if let Some(library) = SYSTEM.get() {
+            return Ok(*library);
+        }
+        // SAFETY: whoever sets up the machine or the environment vouches for its OpenCL, as for its C library.
+        let library = unsafe {
+            match env::var_os(OVERRIDE).filter(|path| !path.is_empty()) {
+                Some(path) => first_of(&[path.as_ref()], " (CLAD_OPENCL_LIBRARY is set)"),
+                None => {
+                    let paths: Vec<_> = USUAL_NAMES.iter().map(Path::new).collect();
+                    first_of(&paths, " (install an OpenCL driver, or set CLAD_OPENCL_LIBRARY)")
+                }
+            }
+        }?;
+        Ok(*SYSTEM.get_or_init(|| library))
+    }
+
+    /// Opens the library at `path`. The same path gives the same library.
+    ///
+    /// # Safety
+    ///
+    /// Opening a library runs its code. Whatever it exports under the name of an OpenCL command must be a conforming
+    /// implementation of that command.
+    pub unsafe fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        // SAFETY: the caller vouches for the library.
+        unsafe { first_of(&[path.as_ref()], "") }
+    }
+}
+
+unsafe fn first_of(paths: &[&Path], advice: &'static str) -> Result<Library, LoadError> {
+    let mut attempts = Vec::new();
+    for path in paths {
+        // SAFETY: the caller vouches for the library.
+        match unsafe { open(path) } {
+            Ok(library) => return Ok(library),
+            Err(error) => attempts.push((path.to_path_buf(), error.source().unwrap_or(&error).to_string())),
+        }
+    }
+    Err(LoadError { attempts, advice })
+}
+
+unsafe fn open(path: &Path) -> Result<Library, libloading::Error> {
+    static OPEN: Mutex<Vec<(PathBuf, Library)>> = Mutex::new(Vec::new());
+    let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, library)) = open.iter().find(|(known, _)| known.as_os_str() == path.as_os_str()) {
+        return Ok(*library);
+    }
+    // SAFETY: the caller vouches for the library. It is never closed, so its addresses stay valid.
+    let library = unsafe {
+        let exports = mem::ManuallyDrop::new(libloading::Library::new(path.as_os_str())?);
+        let mut resolve = |name: &CStr| exports.get::<*const c_void>(name).map_or(ptr::null(), |symbol| *symbol);
+        Library::new(path.display().to_string(), &mut resolve)
+    };
+    open.push((path.to_path_buf(), library));
+    Ok(library)
+}
