@@ -23,7 +23,7 @@ const TWO_PLATFORMS: &str = "two_platforms";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Also use PoCL 7.1 and Intel's CPU runtime, installed from conda-forge with micromamba
+    /// Also use PoCL 7.1, Intel's CPU runtime and newer headers, installed from conda-forge with micromamba
     #[arg(long)]
     all_drivers: bool,
     /// Also run the tests on PoCL and on the fake driver under AddressSanitizer
@@ -50,6 +50,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         run_tests(both.select(cargo(sh, "test")).args(["--test", TWO_PLATFORMS]), &[])
     })?;
     step("examples", || run_examples(sh, &workspace, &pocl))?;
+    if args.all_drivers {
+        step("newer headers", || compare_newer_headers(sh))?;
+    }
     if args.sanitize {
         step("AddressSanitizer", || run_sanitized(sh, &workspace, &pocl))?;
     }
@@ -86,6 +89,12 @@ fn run_examples(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()> 
         pocl.select(sh.cmd(program)).run()?;
     }
     Ok(())
+}
+
+fn compare_newer_headers(sh: &Shell) -> Result<()> {
+    let prefix = rigs::cached("headers-2025.06", |prefix| rigs::conda_install(sh, prefix, "opencl-headers=2025.06"))?;
+    // gcc searches this folder before the system's.
+    run_tests(cargo(sh, "test").args(["--test", "abi"]).env("CPATH", prefix.join("include")), &[])
 }
 
 fn run_sanitized(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()> {
