@@ -1,0 +1,3 @@
+//! Tests on real drivers. `cargo xtask test` runs them once on each; see docs/testing.md.
+
+mod rig;
