@@ -1,6 +1,6 @@
 //! The one error type.
 
-use std::fmt;
+use std::{fmt, io};
 
 use crate::LoadError;
 use crate::types::{Extension, Status, Version};
@@ -62,6 +62,22 @@ pub enum ErrorKind {
         command: &'static str,
         /// What is wrong.
         reason: String,
+    },
+    /// No usable device is of the type, or has the name, that was asked for.
+    #[non_exhaustive]
+    NoDevice {
+        /// The types, or the setting of `CLAD_DEVICE`.
+        wanted: String,
+        /// An indented line for each device and for each platform that failed, each after a line break.
+        found: String,
+    },
+    /// The operating system refused a file or a thread.
+    #[non_exhaustive]
+    Io {
+        /// What was tried, with the path if there is one.
+        action: String,
+        /// What the system said.
+        error: io::Error,
     },
     /// No OpenCL library could be opened.
     Load(LoadError),
@@ -129,6 +145,11 @@ impl fmt::Display for Error {
             }
             ErrorKind::InvalidArgument { operation: name, reason }
             | ErrorKind::InvalidAnswer { command: name, reason } => write!(f, "{name}: {reason}"),
+            ErrorKind::NoDevice { found, .. } if found.is_empty() => f.write_str("no OpenCL driver offers a device"),
+            ErrorKind::NoDevice { wanted, found } => {
+                write!(f, "no usable OpenCL device matches {wanted}; found:{found}")
+            }
+            ErrorKind::Io { action, error } => write!(f, "cannot {action}: {error}"),
             ErrorKind::Load(error) => error.fmt(f),
         }
     }

@@ -12,17 +12,23 @@ pub mod sys;
 #[rustfmt::skip]
 mod auto;
 #[cfg(feature = "std")]
+mod callback;
+#[cfg(feature = "std")]
 mod capability;
 #[cfg(feature = "std")]
 mod enqueue;
 #[cfg(feature = "std")]
 mod error;
 #[cfg(feature = "std")]
+mod event;
+#[cfg(feature = "std")]
 mod glue;
 #[cfg(feature = "std")]
 mod loader;
-#[cfg(feature = "load")]
-mod platform;
+#[cfg(feature = "std")]
+mod program;
+#[cfg(feature = "std")]
+pub mod setup;
 
 #[cfg(feature = "std")]
 pub use {

@@ -1,0 +1,58 @@
+//! Events as futures.
+
+use std::pin::Pin;
+use std::sync::Mutex;
+use std::task::{Context, Poll, Waker};
+
+use crate::callback::lock;
+use crate::types::ExecutionStatus;
+use crate::{Event, Result};
+
+/// The tasks that wait for each event, in order of its address: a handle has no room for them. An event that is listed
+/// has one callback, which keeps it alive.
+static WAITING: Mutex<Vec<(usize, Vec<Waker>)>> = Mutex::new(Vec::new());
+
+/// Resolves to the result of [`wait`](Event::wait), on any executor. Needs OpenCL 1.1.
+///
+/// Awaiting flushes the command's queue, and the task sleeps until the driver reports the end. Several clones can be
+/// awaited at once. Dropping the future does not cancel the command.
+impl Future for Event {
+    type Output = Result<()>;
+
+    #[inline]
+    fn poll(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<Result<()>> {
+        if self.status()?.as_raw() <= ExecutionStatus::COMPLETE.as_raw() {
+            return Poll::Ready(self.wait());
+        }
+        let (event, address) = (self.try_clone()?, self.as_raw().addr());
+        if enlist(address, task.waker().clone()) {
+            let wake = Box::new(move || wake_all(event.as_raw().addr()));
+            // Tasks that enlisted meanwhile rely on this callback, so without it they must try for themselves.
+            self.when_ended(wake).inspect_err(|_| wake_all(address))?;
+        }
+        Poll::Pending
+    }
+}
+
+/// Returns whether the task is the event's first. A waker is foreign code, so none is run or dropped under the lock.
+#[inline]
+fn enlist(address: usize, waker: Waker) -> bool {
+    let mut waiting = lock(&WAITING);
+    let place = waiting.binary_search_by_key(&address, |entry| entry.0);
+    match place {
+        Ok(index) if waiting[index].1.iter().any(|known| known.will_wake(&waker)) => {}
+        Ok(index) => waiting[index].1.push(waker),
+        Err(index) => waiting.insert(index, (address, vec![waker])),
+    }
+    place.is_err()
+}
+
+#[inline]
+fn wake_all(address: usize) {
+    let mut waiting = lock(&WAITING);
+    if let Ok(index) = waiting.binary_search_by_key(&address, |entry| entry.0) {
+        let (_, wakers) = waiting.remove(index);
+        drop(waiting);
+        wakers.into_iter().for_each(Waker::wake);
+    }
+}

@@ -1,0 +1,62 @@
+//! Waiting for commands, holding them back and timing them.
+
+mod future;
+
+use std::ffi::c_void;
+
+use crate::glue::call::failure;
+use crate::info::EventInfo;
+use crate::types::ExecutionStatus;
+use crate::{Event, Result, callback, sys};
+
+impl Event {
+    /// Blocks until the command has ended. After that the host sees all that the command wrote.
+    ///
+    /// # Errors
+    ///
+    /// If the command failed, [`Error::status`](crate::Error::status) is its negative execution status.
+    #[inline]
+    pub fn wait(&self) -> Result<()> {
+        let waited = Self::wait_all(&[self]);
+        match self.status().map(ExecutionStatus::as_raw) {
+            Ok(status @ ..0) => Err(failure("clWaitForEvents", None, status)),
+            _ => waited,
+        }
+    }
+
+    /// How far the command has come. A negative value means that it failed.
+    ///
+    /// Seeing `COMPLETE` here does not make the command's writes visible: [`wait`](Self::wait) does.
+    #[inline]
+    pub fn status(&self) -> Result<ExecutionStatus> {
+        self.info(EventInfo::COMMAND_EXECUTION_STATUS)
+    }
+
+    /// Flushes the command's queue, and runs `closure` with the result of [`wait`](Self::wait) once it has ended.
+    ///
+    /// Closures run on threads that clad keeps, never on the driver's, so they may block and call OpenCL. They run in
+    /// no fixed order and may overlap. One that blocks or panics holds up no other. Those that have not run when the
+    /// process ends are lost. Needs OpenCL 1.1.
+    ///
+    /// # Errors
+    ///
+    /// After an error `closure` has been dropped without running.
+    pub fn on_complete(&self, closure: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
+        let event = self.try_clone()?;
+        self.when_ended(Box::new(move || closure(event.wait())))
+    }
+
+    #[inline]
+    fn when_ended(&self, job: Box<dyn FnOnce() + Send>) -> Result<()> {
+        #[inline]
+        unsafe extern "system" fn ended(event: sys::cl_event, _: sys::cl_int, user_data: *mut c_void) {
+            // SAFETY: `user_data` is from `once`, and the driver calls this once.
+            unsafe { callback::fire(event, user_data) }
+        }
+        if let Some(queue) = self.info(EventInfo::COMMAND_QUEUE)? {
+            queue.flush()?;
+        }
+        // SAFETY: the driver calls `ended` only if it accepts it, and `ended` only hands the job to a worker.
+        unsafe { callback::once(job, |user_data| self.set_callback(ExecutionStatus::COMPLETE, ended, user_data)) }
+    }
+}

@@ -1,0 +1,117 @@
+//! Finds platforms, and chooses a device.
+
+use std::env;
+use std::fmt::Write;
+
+use crate::info::{DeviceInfo, PlatformInfo};
+use crate::types::DeviceType;
+use crate::{Device, Error, ErrorKind, Library, Platform, Result};
+
+const OVERRIDE: &str = "CLAD_DEVICE";
+
+#[cfg(feature = "load")]
+impl Platform {
+    /// The platforms of the system's library. With a loader but no driver, the list is empty.
+    #[inline]
+    pub fn all() -> Result<Vec<Self>> {
+        Library::system()?.platforms()
+    }
+}
+
+#[cfg(feature = "load")]
+impl Device {
+    /// The best device of these types in the system's library, as [`Library::best_device`] chooses it.
+    #[inline]
+    pub fn best(device_type: DeviceType) -> Result<Self> {
+        Library::system()?.best_device(device_type)
+    }
+}
+
+impl Library {
+    /// The best device of these types, or the one that the environment variable `CLAD_DEVICE` names.
+    ///
+    /// GPUs with memory of their own rank first, then other GPUs, accelerators and CPUs. A device that claims to be a
+    /// CPU among other types is one. Within a class, the product of compute units and clock rate decides, and then the
+    /// driver's order. Devices that are not available, and platforms and devices that fail to answer, are skipped.
+    ///
+    /// Unless it is empty, `CLAD_DEVICE` takes the place of `device_type`:
+    ///
+    /// - One or two digits are an index, from 0, among the devices of all platforms.
+    /// - Anything else, such as `nvidia` or `4090`, is a part of the name of the device or of its platform, in either
+    ///   case. Of several that match, the best is taken.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::NoDevice`] lists the devices with their indices, and says why any was skipped.
+    pub fn best_device(self, device_type: DeviceType) -> Result<Device> {
+        let setting = env::var_os(OVERRIDE).unwrap_or_default();
+        let setting = setting.to_string_lossy();
+        let wanted = setting.trim();
+        let platforms = self.platforms()?;
+        let mut best = None;
+        let mut index = 0;
+        for platform in &platforms {
+            let devices = platform.devices(if wanted.is_empty() { device_type } else { DeviceType::ALL });
+            for device in devices.unwrap_or_default() {
+                if (wanted.is_empty() || is_named(wanted, index, platform, &device))
+                    && let Ok(Some(rank)) = rank(&device)
+                    && best.as_ref().is_none_or(|(best_rank, _)| rank > *best_rank)
+                {
+                    best = Some((rank, device));
+                }
+                index += 1;
+            }
+        }
+        best.map(|(_, device)| device).ok_or_else(|| no_device(wanted, device_type, &platforms))
+    }
+}
+
+fn is_named(wanted: &str, index: usize, platform: &Platform, device: &Device) -> bool {
+    match wanted.parse::<usize>() {
+        Ok(number) if wanted.len() <= 2 => number == index,
+        _ => full_name(platform, device).to_ascii_lowercase().contains(&wanted.to_ascii_lowercase()),
+    }
+}
+
+fn full_name(platform: &Platform, device: &Device) -> String {
+    let name = device.info(DeviceInfo::NAME).unwrap_or_default();
+    format!("{name} ({})", platform.info(PlatformInfo::NAME).unwrap_or_default())
+}
+
+/// The class and the speed of a device that is available.
+fn rank(device: &Device) -> Result<Option<(u8, u64)>> {
+    let class = match device.info(DeviceInfo::TYPE)? {
+        types if types.contains(DeviceType::CPU) => 1,
+        // OpenCL 1.0 lacks the query, and 2.0 deprecates it.
+        types if types.contains(DeviceType::GPU) && device.info(DeviceInfo::HOST_UNIFIED_MEMORY).unwrap_or(false) => 3,
+        types if types.contains(DeviceType::GPU) => 4,
+        types if types.contains(DeviceType::ACCELERATOR) => 2,
+        _ => 0,
+    };
+    let units = device.info(DeviceInfo::MAX_COMPUTE_UNITS)?;
+    // Drivers that do not know the clock rate say 0.
+    let clock = device.info(DeviceInfo::MAX_CLOCK_FREQUENCY).unwrap_or(0).max(1);
+    Ok(device.info(DeviceInfo::AVAILABLE)?.then_some((class, u64::from(units) * u64::from(clock))))
+}
+
+#[cold]
+fn no_device(wanted: &str, device_type: DeviceType, platforms: &[Platform]) -> Error {
+    let wanted = if wanted.is_empty() { format!("{device_type:?}") } else { format!("{OVERRIDE}={wanted}") };
+    let mut found = String::new();
+    let mut index = 0;
+    for platform in platforms {
+        let devices = platform.devices(DeviceType::ALL).inspect_err(|error| {
+            _ = write!(found, "\n  {} failed: {error}", platform.info(PlatformInfo::NAME).unwrap_or_default());
+        });
+        for device in &devices.unwrap_or_default() {
+            _ = write!(found, "\n  {index}: {}", full_name(platform, device));
+            match rank(device) {
+                Ok(Some(_)) => {}
+                Ok(None) => found.push_str(", not available"),
+                Err(error) => _ = write!(found, ", failed: {error}"),
+            }
+            index += 1;
+        }
+    }
+    Error::new(ErrorKind::NoDevice { wanted, found })
+}
