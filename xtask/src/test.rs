@@ -106,7 +106,8 @@ fn run_sanitized(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()>
         .args(binaries.flat_map(|name| ["--test", name]))
         .env("RUSTC_WORKSPACE_WRAPPER", folder.join("rustc"))
         // PoCL's compiler leaks, and so do the tests of `mem::forget`. The fake driver counts references itself.
-        .env("ASAN_OPTIONS", "detect_leaks=0");
+        // PoCL's LLVM also replaces a thread's signal stack, which the sanitizer then fails to unmap.
+        .env("ASAN_OPTIONS", "detect_leaks=0:use_sigaltstack=0");
     run_on(pocl, command)
 }
 
