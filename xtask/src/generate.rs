@@ -10,6 +10,7 @@ use clad_registry::{Pin, Reading, Tag};
 use toml::de::DeTable;
 
 use crate::changes::{self, Change};
+use crate::download;
 use crate::inputs::{self, ANNOTATIONS, API_JSON, PIN};
 use crate::workspace::root;
 
@@ -17,8 +18,8 @@ const MANIFEST: &str = "generated/Cargo.toml";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Read this cl.xml, and update registry/api.json and registry/pin.toml from it
-    #[arg(long, value_name = "FILE")]
+    /// Read this cl.xml, or download this Khronos tag, and update registry/api.json and registry/pin.toml from it
+    #[arg(long, value_name = "FILE|TAG")]
     registry: Option<PathBuf>,
     /// The release that FILE comes from, such as v3.1.1, if it is not the pinned one
     #[arg(long, value_name = "NAME", requires = "registry")]
@@ -32,7 +33,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let mut files = BTreeMap::new();
     let (registry, pin) = match &args.registry {
         Some(path) => {
-            let (registry, pin) = read_release(path, args.tag.as_ref())?;
+            let (registry, pin) = match download::tag_in(path) {
+                Some(tag) => read_release(&download::release(&tag)?, Some(&tag))?,
+                None => read_release(path, args.tag.as_ref())?,
+            };
             files.extend([(API_JSON.into(), registry.to_json()), (PIN.into(), pin.to_toml())]);
             (registry, pin)
         }

@@ -52,7 +52,11 @@ pub(crate) fn xml(path: &Path) -> Result<(Reading, String)> {
     let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display()))?;
     let reading = clad_registry::read_xml(&path.to_string_lossy(), &bytes)?;
-    Ok((reading, Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect()))
+    Ok((reading, sha256(&bytes)))
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Prints each fault, and fails if there is one.

@@ -3,6 +3,7 @@
 mod changes;
 mod coverage;
 mod cross;
+mod download;
 mod generate;
 mod inputs;
 mod lint;

@@ -30,10 +30,15 @@ pub(crate) fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T>
     Ok(result)
 }
 
-/// A folder that `fill` prepares once, under `CLAD_CACHE_DIR` or `target/rigs`. `name` must change with its contents.
-pub(crate) fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+/// `CLAD_CACHE_DIR`, or else `target/rigs`.
+pub(crate) fn cache_folder() -> Result<PathBuf> {
     let cache = std::env::var_os("CLAD_CACHE_DIR").map_or_else(|| workspace::root().join("target/rigs"), PathBuf::from);
-    let cache = std::path::absolute(cache)?;
+    Ok(std::path::absolute(cache)?)
+}
+
+/// A folder in the cache that `fill` prepares once. `name` must change with its contents.
+pub(crate) fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let cache = cache_folder()?;
     fs::create_dir_all(&cache).with_context(|| format!("cannot create {}", cache.display()))?;
 
     // Several checkouts may share the cache, and a run may have been interrupted.

@@ -1,5 +1,6 @@
 //! `cargo xtask gen` and `cargo xtask coverage`, run as a maintainer runs them.
 
+mod download;
 mod workspace;
 
 use std::fs;

@@ -14,12 +14,22 @@ const SAMPLE_ANNOTATIONS: &str = r#"format = 1
 definitions = { Canvas = "opaque", cl_pattern = "opaque" }
 "#;
 
-pub(crate) struct Workspace(TempDir);
+pub(crate) struct Workspace {
+    root: TempDir,
+    /// A folder beside the workspace, for the cache and for crates written elsewhere.
+    pub(crate) outside: TempDir,
+    /// Where releases come from. It is no URL until a test starts a server.
+    pub(crate) repository: String,
+}
 
 impl Workspace {
+    fn empty() -> Self {
+        Self { root: TempDir::new().unwrap(), outside: TempDir::new().unwrap(), repository: String::new() }
+    }
+
     /// The committed inputs of `gen`, and none of its output.
     pub(crate) fn committed() -> Self {
-        let workspace = Self(TempDir::new().unwrap());
+        let workspace = Self::empty();
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
         let inputs = ["registry/api.json", "registry/pin.toml", "generated/Cargo.toml"].map(|path| root.join(path));
         for path in files_under(&root.join("registry/annotations")).into_iter().chain(inputs) {
@@ -30,7 +40,7 @@ impl Workspace {
 
     /// A small registry in `cl.xml`, from which everything has been generated.
     pub(crate) fn sample() -> Self {
-        let workspace = Self(TempDir::new().unwrap());
+        let workspace = Self::empty();
         workspace.write("cl.xml", SAMPLE);
         workspace.write("registry/annotations/sample.toml", SAMPLE_ANNOTATIONS);
         workspace.write("generated/Cargo.toml", "[package]\nname = \"clad\"\nversion = \"0.4.2\" # kept\n");
@@ -39,7 +49,7 @@ impl Workspace {
     }
 
     pub(crate) fn path(&self, path: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(path)
+        self.root.path().join(path)
     }
 
     pub(crate) fn read(&self, path: impl AsRef<Path>) -> String {
@@ -53,8 +63,8 @@ impl Workspace {
 
     /// The content of every file, by its path with `/`.
     pub(crate) fn contents(&self) -> BTreeMap<String, String> {
-        let name = |path: &Path| path.strip_prefix(self.0.path()).unwrap().to_string_lossy().replace('\\', "/");
-        files_under(self.0.path()).iter().map(|path| (name(path), self.read(path))).collect()
+        let name = |path: &Path| path.strip_prefix(self.root.path()).unwrap().to_string_lossy().replace('\\', "/");
+        files_under(self.root.path()).iter().map(|path| (name(path), self.read(path))).collect()
     }
 
     /// Runs something, and returns the files that it wrote or removed, even with the same content.
@@ -87,7 +97,9 @@ impl Workspace {
     #[track_caller]
     pub(crate) fn run(&self, arguments: &str, status: i32) -> String {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
-        command.args(arguments.split(' ')).current_dir(self.0.path()).env("CARGO_MANIFEST_DIR", self.path("xtask"));
+        command.args(arguments.split(' ')).current_dir(self.root.path()).env("CARGO_MANIFEST_DIR", self.path("xtask"));
+        command.env("CLAD_CACHE_DIR", self.outside.path().join("cache"));
+        command.env("CLAD_REGISTRY_URL", &self.repository).env("NO_PROXY", "127.0.0.1");
         let output = command.output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(status), "{text}");
