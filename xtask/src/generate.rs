@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use anyhow::{Context, Result, bail};
 use clad_generator::{OWNED_FOLDERS, Scope};
@@ -30,6 +31,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
+    let annotations = thread::spawn(inputs::annotations);
     let mut files = BTreeMap::new();
     let (registry, pin) = match &args.registry {
         Some(path) => {
@@ -42,7 +44,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         }
         None => (inputs::committed_registry()?, inputs::pin()?),
     };
-    let annotations = inputs::annotations()?;
+    let annotations = annotations.join().expect("bad annotations are an error, not a panic")?;
     let source = args.registry.as_deref().unwrap_or(Path::new(API_JSON));
     println!("read {} ({}: {}) and {ANNOTATIONS}", source.display(), pin.tag, summary(&registry));
 

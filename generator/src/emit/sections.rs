@@ -1,7 +1,7 @@
 //! Sorts items into one file for each version and extension.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -11,7 +11,7 @@ use super::tokens::{docs, feature_gate};
 use crate::plan::{About, Origin};
 
 #[derive(Default)]
-pub(super) struct Sections(BTreeMap<Rc<Origin>, Section>);
+pub(super) struct Sections(BTreeMap<Arc<Origin>, Section>);
 
 #[derive(Default)]
 struct Section {
@@ -22,17 +22,17 @@ struct Section {
 
 impl Sections {
     pub(super) fn add(&mut self, about: &About, item: TokenStream) {
-        self.0.entry(Rc::clone(&about.origin)).or_default().items.extend(item);
+        self.0.entry(Arc::clone(&about.origin)).or_default().items.extend(item);
     }
 
     pub(super) fn add_member(&mut self, about: &About, header: &TokenStream, member: TokenStream) {
-        let impls = &mut self.0.entry(Rc::clone(&about.origin)).or_default().impls;
+        let impls = &mut self.0.entry(Arc::clone(&about.origin)).or_default().impls;
         impls.entry(header.to_string()).or_insert_with(|| (header.clone(), TokenStream::new())).1.extend(member);
     }
 
     /// The origins that have a file.
     pub(super) fn origins(&self) -> impl Iterator<Item = &Origin> {
-        self.0.keys().map(Rc::as_ref)
+        self.0.keys().map(Arc::as_ref)
     }
 
     pub(super) fn declarations(&self) -> TokenStream {
@@ -41,7 +41,7 @@ impl Sections {
     }
 
     pub(super) fn into_modules(self, imports: &TokenStream) -> Modules {
-        let module = |(origin, section): (Rc<Origin>, Section)| {
+        let module = |(origin, section): (Arc<Origin>, Section)| {
             let items = section.items;
             let heading = docs(&format!("From {}.", origin.title));
             let impls = section.impls.into_values().map(|(header, members)| quote!(#heading #header { #members }));

@@ -1,6 +1,6 @@
 //! Where each item comes from, and the docs that say so.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use clad_registry::annotations::Annotations;
 use clad_registry::model::{Deprecation, Item, Registry, Version};
@@ -12,7 +12,7 @@ const SPECIFICATION: &str = "https://registry.khronos.org/OpenCL/specs/3.0-unifi
 const REFERENCE_PAGES: &str = "https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html";
 const REGISTRY_INDEX: &str = "https://registry.khronos.org/OpenCL/";
 
-pub(super) fn origins(registry: &Registry, annotations: &Annotations) -> Vec<Rc<Origin>> {
+pub(super) fn origins(registry: &Registry, annotations: &Annotations) -> Vec<Arc<Origin>> {
     let mut versions: Vec<_> = registry.versions.iter().collect();
     versions.sort_by_key(|(_, version)| **version);
     let versions = versions.into_iter().map(|(name, version)| Origin {
@@ -37,7 +37,7 @@ pub(super) fn origins(registry: &Registry, annotations: &Annotations) -> Vec<Rc<
             experimental: extension.experimental,
         }
     });
-    versions.chain(extensions).enumerate().map(|(index, origin)| Rc::new(Origin { index, ..origin })).collect()
+    versions.chain(extensions).enumerate().map(|(index, origin)| Arc::new(Origin { index, ..origin })).collect()
 }
 
 fn has_reference_pages(extension: &str) -> bool {
@@ -54,7 +54,7 @@ pub(super) fn version_title(version: Version) -> String {
 
 impl Catalog<'_> {
     /// The origins of an item. One that nothing requires goes with the oldest version.
-    pub(super) fn origins_of<T>(&self, item: &Item<T>) -> Vec<&Rc<Origin>> {
+    pub(super) fn origins_of<T>(&self, item: &Item<T>) -> Vec<&Arc<Origin>> {
         let named = |name: &String| self.origins.iter().find(|origin| origin.c_name == *name);
         if item.origins.is_empty() { vec![&self.origins[0]] } else { item.origins.iter().filter_map(named).collect() }
     }
@@ -74,7 +74,7 @@ impl Catalog<'_> {
         About {
             name: Name::new(c_name),
             c_name: c_name.to_owned(),
-            origin: Rc::clone(origin),
+            origin: Arc::clone(origin),
             docs: vec![format!("[`{c_name}`]({link}), from {}.", titles.join(" or "))],
             deprecation: item.deprecation.map(|deprecation| match deprecation {
                 Deprecation::Since(version) => format!("deprecated by {}", version_title(version)),
@@ -86,9 +86,9 @@ impl Catalog<'_> {
 
 impl About {
     /// Describes an item that stands for a whole version or extension.
-    pub(super) fn of_origin(origin: &Rc<Origin>, name: Name, lead: &str) -> Self {
+    pub(super) fn of_origin(origin: &Arc<Origin>, name: Name, lead: &str) -> Self {
         let docs = vec![format!("{lead}[{}]({}).", origin.title, origin.link)];
-        Self { name, c_name: origin.c_name.clone(), origin: Rc::clone(origin), docs, deprecation: None }
+        Self { name, c_name: origin.c_name.clone(), origin: Arc::clone(origin), docs, deprecation: None }
     }
 
     /// The same item under its name in the typed API, with a summary first.
@@ -100,6 +100,6 @@ impl About {
     /// The same item as a member of `owner`. It cannot be stable if its owner is not.
     pub(super) fn member_of(self, owner: &About) -> Self {
         let follows_owner = owner.origin.experimental && !self.origin.experimental;
-        if follows_owner { Self { origin: Rc::clone(&owner.origin), ..self } } else { self }
+        if follows_owner { Self { origin: Arc::clone(&owner.origin), ..self } } else { self }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use clad_registry::annotations::{Annotations, Definition};
 use clad_registry::c::{ArrayLength, CType, Primitive, Signature};
@@ -16,7 +16,7 @@ use crate::problem::Fault;
 pub(super) struct Catalog<'a> {
     pub registry: &'a Registry,
     pub annotations: &'a Annotations,
-    pub origins: Vec<Rc<Origin>>,
+    pub origins: Vec<Arc<Origin>>,
     /// The registry's types, with the definitions that annotations supply.
     pub types: BTreeMap<&'a str, Type>,
     /// The commands whose signatures can be written down.

@@ -5,7 +5,7 @@ mod raw;
 mod rust;
 mod typed;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use clad_registry::model::Version;
 
@@ -35,7 +35,7 @@ pub(crate) struct Origin {
 pub(crate) struct About {
     pub name: Name,
     pub c_name: String,
-    pub origin: Rc<Origin>,
+    pub origin: Arc<Origin>,
     /// Paragraphs of Markdown.
     pub docs: Vec<String>,
     pub deprecation: Option<String>,
