@@ -69,6 +69,12 @@ pub trait EventSlot: Sized {
     /// Where the driver is to put the event: null if it is not wanted.
     fn place(event: &mut sys::cl_event) -> *mut sys::cl_event;
 
+    /// The result of a command whose event is not wanted.
+    fn unwanted() -> Option<Self>;
+
+    /// The result of a command whose event exists anyway.
+    fn share(event: &Event) -> Result<Self>;
+
     /// # Safety
     ///
     /// A command that succeeded must have been given the `place` of `event`.
@@ -82,6 +88,16 @@ impl EventSlot for () {
     }
 
     #[inline]
+    fn unwanted() -> Option<Self> {
+        Some(())
+    }
+
+    #[inline]
+    fn share(_: &Event) -> Result<Self> {
+        Ok(())
+    }
+
+    #[inline]
     unsafe fn adopt(_: sys::cl_event, _: Call) -> Result<Self> {
         Ok(())
     }
@@ -91,6 +107,16 @@ impl EventSlot for Event {
     #[inline]
     fn place(event: &mut sys::cl_event) -> *mut sys::cl_event {
         event
+    }
+
+    #[inline]
+    fn unwanted() -> Option<Self> {
+        None
+    }
+
+    #[inline]
+    fn share(event: &Event) -> Result<Self> {
+        event.try_clone()
     }
 
     #[inline]

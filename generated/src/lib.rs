@@ -24,18 +24,26 @@ mod event;
 #[cfg(feature = "std")]
 mod glue;
 #[cfg(feature = "std")]
+pub mod kernel;
+#[cfg(feature = "std")]
 mod loader;
+#[cfg(feature = "std")]
+pub mod memory;
 #[cfg(feature = "std")]
 mod program;
 #[cfg(feature = "std")]
 pub mod setup;
+#[cfg(feature = "std")]
+pub mod vector;
 
 #[cfg(feature = "std")]
 pub use {
     auto::objects::*,
     enqueue::{Completion, Enqueue},
     error::{BuildLog, Error, ErrorKind, Result},
+    kernel::TypedKernel,
     loader::{Library, LoadError},
+    memory::Buffer,
 };
 
 /// The objects that extensions add.

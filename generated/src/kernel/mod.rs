@@ -1,0 +1,12 @@
+//! Kernels with typed arguments, and the ranges that they run over.
+
+pub(crate) mod argument;
+mod list;
+mod range;
+pub(crate) mod signature;
+mod typed;
+
+pub use self::argument::{KernelArg, KernelParam, Local};
+pub use self::list::{Dynamic, KernelParams};
+pub use self::range::NdRange;
+pub use self::typed::TypedKernel;

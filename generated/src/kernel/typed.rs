@@ -1,0 +1,92 @@
+//! A kernel whose arguments are set and launched in one call.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::argument::Target;
+use super::signature::Signature;
+use super::{KernelParams, NdRange};
+use crate::memory::nothing;
+use crate::{Completion, Enqueue, Kernel, Program, Result};
+
+/// A kernel with the parameters `P`, which have been checked against its own.
+///
+/// ```no_run
+/// use clad::{Buffer, Queue};
+///
+/// let queue = Queue::best()?;
+/// let program = queue.context()?.build("kernel void scale(float a, global float* x) { x[get_global_id(0)] *= a; }")?;
+/// let mut scale = program.kernel::<(f32, &mut Buffer<f32>)>("scale")?;
+/// let mut x = Buffer::from_slice(&queue, &[1.0; 64])?;
+/// // SAFETY: each work-item touches one element, and there are as many as elements.
+/// unsafe { scale.launch(&queue, x.len(), (2.0, &mut x))? };
+/// # Ok::<(), clad::Error>(())
+/// ```
+///
+/// The check covers the count, the address spaces, and the types of numbers, vectors, images and samplers. It cannot
+/// see inside structs or typedefs, and covers only the count where the driver keeps no details: before OpenCL 1.2, and
+/// on some drivers for binaries and SPIR-V.
+///
+/// It is `Send` but not `Sync`. For several threads, make one for each.
+pub struct TypedKernel<P> {
+    kernel: Kernel,
+    signature: Signature,
+    parameters: PhantomData<fn() -> P>,
+}
+
+impl Program {
+    /// The kernel of this name, with the parameters `P`: a tuple, or [`Dynamic`](super::Dynamic).
+    pub fn kernel<P: KernelParams>(&self, name: &str) -> Result<TypedKernel<P>> {
+        TypedKernel::new(self.create_kernel(name)?)
+    }
+}
+
+impl<P: KernelParams> TypedKernel<P> {
+    /// Checks `P` against the parameters of `kernel`.
+    pub fn new(kernel: Kernel) -> Result<Self> {
+        let signature = Signature::of(&kernel)?;
+        P::check(&signature)?;
+        Ok(Self { kernel, signature, parameters: PhantomData })
+    }
+
+    /// Sets every argument and enqueues the kernel. It does not wait, and the arguments may be dropped at once.
+    ///
+    /// # Safety
+    ///
+    /// A kernel can write anywhere. Over this range, it must stay within its arguments, respect their access flags,
+    /// and do nothing that its language leaves undefined. Whatever the check of the signature does not cover must
+    /// match too.
+    #[inline]
+    pub unsafe fn launch<'q, E: Completion, const N: usize>(
+        &mut self,
+        queue: impl Into<Enqueue<'q, E>>,
+        range: impl Into<NdRange<N>>,
+        arguments: P::Args<'_>,
+    ) -> Result<E> {
+        let (queue, NdRange { global, offset, local }) = (queue.into(), range.into());
+        let (offset, local) = (offset.as_ref().map(<[_; N]>::as_slice), local.as_ref().map(<[_; N]>::as_slice));
+        let first = Target { kernel: &self.kernel, index: 0, queue: queue.on };
+        // SAFETY: every argument is set anew and held until the command is enqueued; the caller vouches for the kernel.
+        unsafe {
+            P::bind(arguments, &self.signature, first, || match global.iter().all(|size| *size > 0) {
+                true => queue.nd_range_kernel(&self.kernel, offset, &global, local),
+                false => nothing(queue, false),
+            })
+        }
+    }
+}
+
+impl<P> Deref for TypedKernel<P> {
+    type Target = Kernel;
+
+    fn deref(&self) -> &Kernel {
+        &self.kernel
+    }
+}
+
+impl<P> fmt::Debug for TypedKernel<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("TypedKernel").field(&self.signature.kernel).field(&self.kernel).finish()
+    }
+}

@@ -1,0 +1,142 @@
+//! Creates buffers.
+
+use std::ffi::c_void;
+use std::mem::ManuallyDrop;
+use std::ptr;
+
+use bytemuck::Pod;
+
+use super::buffer::zeros;
+use super::usage::Usage;
+use super::{Buffer, TransferError};
+use crate::info::QueueInfo;
+use crate::properties::MemProperties;
+use crate::types::{MemFlags, Version};
+use crate::{Context, Error, Event, Mem, Queue, Result};
+
+/// The flags that only restrict access or choose where memory lies. The others change what a pointer means.
+const ALLOWED: MemFlags = MemFlags::READ_WRITE
+    .union(MemFlags::READ_ONLY)
+    .union(MemFlags::WRITE_ONLY)
+    .union(MemFlags::HOST_READ_ONLY)
+    .union(MemFlags::HOST_WRITE_ONLY)
+    .union(MemFlags::HOST_NO_ACCESS)
+    .union(MemFlags::ALLOC_HOST_PTR);
+
+pub(super) fn check_flags(operation: &'static str, flags: MemFlags) -> Result<()> {
+    match flags.difference(ALLOWED) {
+        others if others.is_empty() => Ok(()),
+        others => {
+            Err(Error::invalid_argument(operation, format_args!("the flags {others:?} are not among {ALLOWED:?}")))
+        }
+    }
+}
+
+/// Creates a [`Buffer`] with flags or properties.
+///
+/// ```no_run
+/// # let queue = clad::Queue::best()?;
+/// use clad::{memory::BufferBuilder, types::MemFlags};
+///
+/// let weights = BufferBuilder::new().flags(MemFlags::READ_ONLY).copy_of(&queue, &[0.25_f32; 4])?;
+/// # Ok::<(), clad::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct BufferBuilder {
+    flags: MemFlags,
+    properties: Option<MemProperties>,
+}
+
+impl BufferBuilder {
+    /// A buffer that kernels and the host can read and write.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the access flags of kernels and of the host, and `ALLOC_HOST_PTR`. Any other makes creation an error.
+    #[inline]
+    pub fn flags(self, flags: MemFlags) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// Sets properties, which need OpenCL 3.0.
+    #[inline]
+    pub fn properties(self, properties: MemProperties) -> Self {
+        Self { properties: Some(properties), ..self }
+    }
+
+    /// As [`Buffer::from_slice`].
+    pub fn copy_of<T: Pod>(&self, queue: &Queue, data: &[T]) -> Result<Buffer<T>> {
+        let context = queue.info(QueueInfo::CONTEXT)?;
+        Ok(Buffer::new(self.copy_of_bytes(&context, bytemuck::cast_slice(data))?, data.len(), Usage::new(context)))
+    }
+
+    /// As [`Buffer::zeroed`].
+    pub fn zeroed<T: Pod>(&self, queue: &Queue, len: usize) -> Result<Buffer<T>> {
+        let context = queue.info(QueueInfo::CONTEXT)?;
+        Ok(Buffer::new(self.zeroed_bytes(&context, queue, len, size_of::<T>())?, len, Usage::new(context)))
+    }
+
+    /// As [`Buffer::from_vec`].
+    pub fn owning<T: Pod + Send>(&self, queue: &Queue, data: Vec<T>) -> Result<Buffer<T>, TransferError<T>> {
+        if size_of_val(data.as_slice()) == 0 {
+            return self.copy_of(queue, &data).map_err(|error| TransferError::new(error, data));
+        }
+        // The driver's callback frees it, or else it goes back to the caller.
+        let mut data = ManuallyDrop::new(data);
+        let (start, len, capacity) = (data.as_mut_ptr(), data.len(), data.capacity());
+        let create = || {
+            let context = queue.info(QueueInfo::CONTEXT)?;
+            // SAFETY: the memory is as long as the buffer, and nothing else uses it until the buffer is gone.
+            let mem = unsafe { self.create(&context, MemFlags::USE_HOST_PTR, len * size_of::<T>(), start.cast()) }?;
+            let address = start.expose_provenance();
+            // SAFETY: these are the parts of a `Vec` that is never dropped otherwise, and the driver is done with it.
+            mem.on_release(move || {
+                drop(unsafe { Vec::<T>::from_raw_parts(ptr::with_exposed_provenance_mut(address), 0, capacity) })
+            })?;
+            Ok(Buffer::new(mem, len, Usage::new(context)))
+        };
+        // A buffer that failed was released unused, so the driver will not touch the memory again.
+        create().map_err(|error| TransferError::new(error, ManuallyDrop::into_inner(data)))
+    }
+
+    /// OpenCL has no empty buffers, so an empty one has a byte that is never touched.
+    fn copy_of_bytes(&self, context: &Context, bytes: &[u8]) -> Result<Mem> {
+        let bytes = if bytes.is_empty() { &[0] } else { bytes };
+        // SAFETY: with this flag the driver only reads the bytes, before it returns.
+        unsafe { self.create(context, MemFlags::COPY_HOST_PTR, bytes.len(), bytes.as_ptr().cast_mut().cast()) }
+    }
+
+    fn zeroed_bytes(&self, context: &Context, queue: &Queue, len: usize, element_size: usize) -> Result<Mem> {
+        let Some(size) = len.checked_mul(element_size).filter(|size| isize::try_from(*size).is_ok()) else {
+            let reason = format_args!("{len} elements of {element_size} bytes exceed the address space");
+            return Err(Error::invalid_argument("zeroed", reason));
+        };
+        if size == 0 || !queue.supports(Version::V1_2) {
+            return self.copy_of_bytes(context, &zeros("zeroed", size)?);
+        }
+        // Drivers fill faster with a wide pattern.
+        let pattern = &[0; 16][..1 << size.trailing_zeros().min(4)];
+        // SAFETY: nothing else has the buffer, and it is returned only once all of it is written.
+        unsafe {
+            let mem = self.create(context, MemFlags::empty(), size, ptr::null_mut())?;
+            Event::wait_all(&[&queue.with_event().fill_buffer(&mem, pattern, 0, size)?])?;
+            Ok(mem)
+        }
+    }
+
+    /// `host` must be what `host_flag` asks for.
+    unsafe fn create(&self, context: &Context, host_flag: MemFlags, size: usize, host: *mut c_void) -> Result<Mem> {
+        check_flags("BufferBuilder::flags", self.flags)?;
+        let flags = self.flags | host_flag;
+        // SAFETY: the flags are harmless, unsafe setters answer for the properties, and the caller for `host`.
+        unsafe {
+            match &self.properties {
+                Some(properties) => context.create_buffer_with_properties(properties, flags, size, host),
+                None => context.create_buffer(flags, size, host),
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Typed device memory, and the three ways to move data: blocking, in a [`scope`], or by ownership.
+//!
+//! Elements are [`Pod`], so whatever a kernel leaves in them is a valid value. Commands that race on the device give
+//! unspecified contents and nothing worse, because the host sees device memory only through a [`Mapping`], and a
+//! mapping starts only once every such command has ended.
+
+mod buffer;
+mod builder;
+mod mapping;
+mod part;
+mod pending;
+mod rect;
+mod scope;
+pub(crate) mod usage;
+
+#[doc(no_inline)]
+pub use bytemuck::{Pod, Zeroable};
+
+pub use self::buffer::Buffer;
+pub use self::builder::BufferBuilder;
+pub use self::mapping::{Mapping, MappingMut};
+pub(crate) use self::part::nothing;
+pub use self::part::{Memory, Part};
+pub use self::pending::{Pending, TransferError};
+pub use self::rect::{Rect, RectWithHost};
+pub use self::scope::{Scope, scope};

@@ -1,0 +1,123 @@
+//! Transfers that borrow host memory and do not block.
+
+use std::cell::RefCell;
+use std::marker::PhantomData;
+use std::time::Duration;
+use std::{fmt, process, thread};
+
+use super::{Memory, Part};
+use crate::info::EventInfo;
+use crate::types::Status;
+use crate::{Completion, Enqueue, Event, Result};
+
+/// Runs `body`, and then waits for every transfer that it started, also if it fails or panics.
+///
+/// A guard that waited when dropped could be forgotten. A scope cannot, so transfers in it may borrow.
+///
+/// ```no_run
+/// # let queue = clad::Queue::best()?;
+/// # let mut buffer = clad::Buffer::<f32>::zeroed(&queue, 4)?;
+/// let (input, mut output) = ([1.0; 4], [0.0; 4]);
+/// clad::memory::scope(|scope| {
+///     scope.write(&queue, &mut buffer, .., &input)?;
+///     scope.read(&queue, &buffer, .., &mut output)
+/// })?;
+/// assert_eq!(output, input);
+/// # Ok::<(), clad::Error>(())
+/// ```
+///
+/// A transfer that waits for a user event holds up the end of the scope until that event is set or dropped.
+pub fn scope<'env, T>(body: impl FnOnce(&Scope<'env>) -> Result<T>) -> Result<T> {
+    let mut scope = Scope { transfers: RefCell::default(), env: PhantomData };
+    let outcome = body(&scope);
+    let settled = scope.settle();
+    outcome.and_then(|value| settled.map(|()| value))
+}
+
+/// Starts transfers that may use host memory until [`scope`] returns.
+pub struct Scope<'env> {
+    transfers: RefCell<Vec<Event>>,
+    /// Invariant, so that it cannot shrink to something that ends inside the scope.
+    env: PhantomData<&'env mut &'env ()>,
+}
+
+impl<'env> Scope<'env> {
+    /// Starts to copy a part of `memory` to `host`, which must be as large.
+    #[inline]
+    pub fn read<'q, M: Memory, E: Completion>(
+        &self,
+        queue: impl Into<Enqueue<'q, E>>,
+        memory: &M,
+        part: impl Part<M>,
+        host: &'env mut [M::Element],
+    ) -> Result<E> {
+        let queue = queue.into();
+        let _use = memory.usage().begin_in("read", queue.on)?;
+        // SAFETY: the command is admitted, and `host` stays borrowed until the scope has waited for it.
+        self.adopt(unsafe { part.read(memory, queue.with_event(), false, host) }?)
+    }
+
+    /// Starts to copy `host` to a part of `memory`, which must be as large.
+    #[inline]
+    pub fn write<'q, M: Memory, E: Completion>(
+        &self,
+        queue: impl Into<Enqueue<'q, E>>,
+        memory: &mut M,
+        part: impl Part<M>,
+        host: &'env [M::Element],
+    ) -> Result<E> {
+        let queue = queue.into();
+        let _use = memory.usage().begin_in("write", queue.on)?;
+        // SAFETY: the command is admitted, and `host` stays borrowed until the scope has waited for it.
+        self.adopt(unsafe { part.write(memory, queue.with_event(), false, host) }?)
+    }
+
+    #[inline]
+    fn adopt<E: Completion>(&self, transfer: Event) -> Result<E> {
+        let completion = E::share(&transfer);
+        self.transfers.borrow_mut().push(transfer);
+        completion
+    }
+
+    #[inline]
+    fn settle(&mut self) -> Result<()> {
+        self.transfers.get_mut().drain(..).map(|transfer| settle(&transfer)).fold(Ok(()), Result::and)
+    }
+}
+
+impl Drop for Scope<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        _ = self.settle();
+    }
+}
+
+impl fmt::Debug for Scope<'_> {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scope").field("transfers", &self.transfers.borrow()).finish()
+    }
+}
+
+/// Returns only once the command has ended, well or badly: a wait can fail while its command goes on.
+#[inline]
+pub(super) fn settle(command: &Event) -> Result<()> {
+    const PATIENCE: u32 = 1000;
+    let mut unanswered = 0;
+    loop {
+        let Err(error) = Event::wait_all(&[command]) else { return Ok(()) };
+        if error.status() == Some(Status::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST) {
+            return Err(error);
+        }
+        match command.info(EventInfo::COMMAND_EXECUTION_STATUS) {
+            Ok(status) if status.as_raw() <= 0 => return Err(error),
+            Ok(_) => {}
+            Err(_) if unanswered < PATIENCE => unanswered += 1,
+            Err(_) => {
+                eprintln!("clad: aborting, since a transfer may still be using borrowed memory: {error}");
+                process::abort();
+            }
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+}
