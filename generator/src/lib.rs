@@ -4,6 +4,7 @@
 
 mod coverage;
 mod emit;
+pub mod listing;
 mod lower;
 mod plan;
 mod problem;
@@ -14,6 +15,7 @@ use clad_registry::annotations::Annotations;
 use clad_registry::model::Registry;
 
 pub use coverage::Coverage;
+pub use emit::LISTING;
 pub use problem::Problem;
 
 /// The folders that hold nothing but generated files.

@@ -5,6 +5,7 @@
 pub mod annotations;
 pub mod c;
 mod diagnostic;
+pub mod diff;
 mod format;
 mod json;
 pub mod limits;

@@ -3,6 +3,7 @@
 mod changes;
 mod coverage;
 mod cross;
+mod diff;
 mod download;
 mod generate;
 mod inputs;
@@ -21,6 +22,8 @@ use clap::Parser;
 enum Command {
     /// Generate the crate from the registry and its annotations
     Gen(generate::Args),
+    /// Report what changed between two registries, in C and in Rust, and whether it breaks users
+    Diff(diff::Args),
     /// Count the commands, constants and queries that the typed API covers
     Coverage,
     /// Install the OpenCL drivers and headers that the tests need, and run every test and example
@@ -34,6 +37,7 @@ enum Command {
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Gen(args) => generate::run(&args),
+        Command::Diff(args) => diff::run(&args),
         Command::Coverage => coverage::run(),
         Command::Test(args) => test::run(&args),
         Command::Cross => cross::run(),

@@ -1,0 +1,53 @@
+//! `cargo xtask diff`: what changed between two registries, in C and in Rust, and whether it breaks users.
+
+mod json;
+mod page;
+mod report;
+mod side;
+
+use std::io::{ErrorKind, Write};
+
+use anyhow::{Result, ensure};
+
+pub(crate) use self::report::Report;
+pub(crate) use self::side::Side;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A cl.xml or api.json, or else a git revision, or else a Khronos tag; `khronos:TAG` is always a tag [default: HEAD]
+    old: Option<String>,
+    /// The same for the other side [default: the working tree]
+    new: Option<String>,
+    /// How to print the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Fail if any change is breaking, even in an experimental extension
+    #[arg(long)]
+    deny_breaking: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let old = args.old.as_deref().map_or_else(Side::head, Side::named)?;
+    let new = args.new.as_deref().map_or_else(Side::working_tree, Side::named)?;
+    let report = Report::between(&old, &new);
+    let output = match args.format {
+        Format::Text => report.coloured_text(),
+        Format::Markdown => report.markdown(),
+        Format::Json => report.json(),
+    };
+    // The stream drops the colours unless it is a terminal. A reader such as `head` may leave early.
+    match anstream::stdout().write_all(output.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(error.into()),
+        _ => {}
+    }
+    let breaking = report.entries.iter().filter(|entry| entry.breaking).count();
+    ensure!(!args.deny_breaking || breaking == 0, "--deny-breaking: {breaking} of the changes would break users");
+    Ok(())
+}
