@@ -1,0 +1,156 @@
+//! Each problem that lowering reports, caused by editing the fixture.
+
+use crate::{edited, wraps};
+
+#[track_caller]
+fn check(edits: &[(&str, &str)], entry: &str, message: &str) {
+    let generated = edited(edits);
+    let texts: Vec<_> = generated.problems.iter().map(ToString::to_string).collect();
+    let found = texts.iter().position(|text| text.contains(&format!("{entry}: ")) && text.contains(message));
+    let problem = &generated.problems[found.unwrap_or_else(|| panic!("the problems are {texts:#?}"))];
+    assert_eq!(problem.is_unused_annotation(), message.starts_with("the registry has no"));
+    assert!(entry.strip_prefix("commands.").is_none_or(|command| !wraps(&generated, command)));
+}
+
+/// `test: "old text" => "new text", ...; "entry", "part of the message";`
+macro_rules! problems {
+    ($($test:ident: $($old:literal => $new:literal),+; $entry:literal, $message:literal;)*) => {$(
+        #[test]
+        fn $test() {
+            check(&[$(($old, $new)),+], $entry, $message);
+        }
+    )*};
+}
+
+#[test]
+fn a_problem_names_its_file_and_entry() {
+    let problems = edited(&[("[commands]", "[commands]\nclSpin = {}")]).problems;
+    let texts: Vec<_> = problems.iter().map(ToString::to_string).collect();
+    assert_eq!(texts, ["annotations.toml: commands.clSpin: the registry has no command `clSpin`"]);
+}
+
+// Safety.
+problems! {
+    safe_with_a_raw_pointer: "[commands.clFreeYarn]" => "[commands.clFreeYarn]\nsafe = true";
+        "commands.clFreeYarn", "cannot be `safe` with the contract `yarn`";
+    safe_with_an_outliving_slice: "safety = \"The loom must be threaded.\"" => "safe = true";
+        "commands.clEnqueueWeave", "cannot be `safe` with the contract `cloth`";
+    safe_with_a_callback: "optional = true, contract" => "contract";
+        "commands.clCreateLoom", "cannot be `safe` with the contract `pfn_notify`";
+    safe_with_a_dependent_object: "[commands]" => "[commands]\nclRinseEXT = { safe = true }";
+        "commands.clRinseEXT", "cannot be `safe` with the contract `stain`";
+    safe_and_safety: "rename = \"yarn\"" => "safety = \"Take care.\"";
+        "commands.clAllocateYarn", "`safe` and `safety` exclude each other";
+    an_outliving_slice_without_a_contract: ", contract = \"It must stay valid.\"" => "";
+        "commands.clEnqueueWeave", "needs a contract";
+    a_struct_of_pointers_without_a_contract: ", contract = \"Its canvas must be live.\"" => "";
+        "commands.clDyeEXT", "needs a contract";
+    a_pointer_property_without_safety: ", safety = \"The canvas must outlive the loom.\"" => "";
+        "properties.cl_loom_properties", "`CL_LOOM_CANVAS` takes a pointer";
+}
+
+// Collisions.
+problems! {
+    two_methods: "rename = \"yarn\"" => "rename = \"info\"";
+        "commands.clGetLoomInfo", "`info`, which is taken by `clAllocateYarn`";
+    a_method_of_every_object: "rename = \"yarn\"" => "rename = \"as_raw\"";
+        "commands.clAllocateYarn", "taken by clad itself";
+    two_types: "rename = \"Stain\"" => "rename = \"Loom\""; "types.cl_stain_ext", "taken by `cl_loom`";
+    a_hand_written_type: "rename = \"Stain\"" => "rename = \"Error\""; "types.cl_stain_ext", "taken by clad itself";
+    two_constants: "[\"CL_FIBRE_\"]" => "[\"CL_FIBRE_WOO\", \"CL_FIBRE_\"], also = [\"CL_L\"]",
+        "<enum name=\"CL_HALF\"/>" => "<enum name=\"CL_L\"/>", "CL_HALF\" value=\"0.5f" => "CL_L\" value=\"1";
+        "types.cl_fibre", "`L`, which is taken by `CL_FIBRE_WOOL`";
+    two_queries: "cl_loom_info = { prefixes = [" => "cl_loom_info = { prefixes = [\"CL_LOOM_CARD_SIZE\", \"CL_LOOM_CARD\", ";
+        "queries.cl_loom_info", "`S`, which is taken by `CL_LOOM_CARDS`";
+    two_setters: "\"cl_float\" }" => "\"cl_float\", rename = \"canvas\" }";
+        "properties.cl_loom_properties", "taken by `CL_LOOM_CANVAS`";
+}
+
+// Annotations that match nothing.
+problems! {
+    unused_definition: "[definitions]" => "[definitions]\nX = \"opaque\""; "definitions.X", "the registry has no type";
+    unused_slot: "[\"clGetMillIDs\"]" => "[\"clX\"]"; "definitions.cl_dispatch", "the registry has no command `clX`";
+    unused_vector: "cl_float = [" => "x = ["; "vectors.x", "the registry has no type";
+    unused_extension: "cl_ext_dye = " => "x = "; "extensions.x", "the registry has no extension";
+    unused_object: "[objects]" => "[objects]\nx = {}"; "objects.x", "the registry has no type";
+    unused_retain: "[\"clRetainLoom\"]" => "[\"clX\"]"; "objects.cl_loom", "the registry has no command `clX`";
+    unused_type: "[types]" => "[types]\nx = {}"; "types.x", "the registry has no type";
+    unused_pattern: "CL_*_WEAVE" => "CL_*_X"; "types.cl_weave", "the registry has no constant `CL_*_X`";
+    unused_property_list: "[properties.cl_loom_properties]" => "[properties.x]"; "properties.x", "the registry has no type";
+    unused_property: "CL_LOOM_TENSION =" => "X ="; "properties.cl_loom_properties", "the registry has no constant `X`";
+    unused_query_type: "[queries.cl_knot_info]" => "[queries.x]"; "queries.x", "the registry has no type";
+    unused_query: "CL_LOOM_NAME =" => "X ="; "queries.cl_loom_info", "the registry has no constant `X`";
+    unused_parameter: "parameters.total" => "parameters.x"; "commands.clMeasureRows", "the registry has no parameter `x`";
+    unused_length: "\"input_size\"" => "\"x\""; "commands.clGetKnotInfo", "the registry has no parameter `x`";
+    unused_status: "[\"CL_NO_MILL\"]" => "[\"X\"]"; "commands.clGetMillIDs", "the registry has no constant `X`";
+}
+
+// The raw API.
+problems! {
+    a_second_definition: "[definitions]" => "[definitions]\ncl_uint = \"opaque\""; "definitions.cl_uint", "defines it already";
+    an_undefined_value: "Colour = {" => "# "; "commands.clDyeEXT", "`Colour` needs an entry in `definitions`";
+    a_cyclic_definition: "alias = \"unsigned int\"" => "alias = \"Colour\""; "definitions.Colour", "needs an entry";
+    an_array_without_length: "alias = \"unsigned int\"" => "alias = \"int[]\""; "definitions.Colour", "has no length";
+    a_negative_length: "alias = \"unsigned int\"" => "alias = \"int[CL_NO_MILL]\""; "definitions.Colour", "-1 is no array length";
+    a_fractional_length: "alias = \"unsigned int\"" => "alias = \"int[CL_HALF]\""; "definitions.Colour", "not a plain integer";
+    a_vector_of_handles: "cl_float = [" => "cl_loom = ["; "vectors.cl_loom", "a number of fixed size";
+    three_lanes_without_four: "[3, 4]" => "[3]"; "vectors.cl_float", "the next power of two";
+    a_signed_macro: "~CL_PLAIN_WEAVE" => "-(knot)"; "macros.CL_ROW", "not arithmetic on unsigned";
+}
+
+// Types, objects, properties and queries.
+problems! {
+    a_kind_of_struct: "cl_label = { " => "cl_label = { kind = \"enum\", "; "types.cl_label", "only an integer type";
+    a_struct_with_a_pointer: "[types]" => "[types]\ncl_vat_ext = {}"; "types.cl_vat_ext", "is not plain data";
+    a_struct_with_a_union: "[types]" => "[types]\ncl_vat_ext = {}", "<type>Canvas</type>*" => "<type>Colour</type>",
+        "Canvas = \"opaque\"" => "", "\"Canvas*\"" => "\"void*\"";
+        "types.cl_vat_ext", "a struct with a union";
+    an_object_that_is_no_handle: "[objects]" => "[objects]\ncl_uint = {}"; "objects.cl_uint", "not a handle";
+    a_retain_with_more_parameters: "[\"clRetainLoom\"]" => "[\"clFreeYarn\"]"; "objects.cl_loom", "the handle and nothing else";
+    a_list_of_structs: "[properties.cl_loom_properties]" => "[properties.cl_label]"; "properties.cl_label", "is an integer type";
+    a_list_value_without_end: ", end = \"CL_LOOM_LIST_END\"" => ""; "properties.cl_loom_properties", "`T[]` and `end` go together";
+    a_struct_as_a_property: "\"cl_float\" }" => "\"cl_stitch\" }"; "properties.cl_loom_properties", "does not fit";
+    queries_without_a_getter: "[queries.cl_knot_info]" => "[queries.cl_fibre]"; "queries.cl_fibre", "no getter takes";
+    an_input_that_no_getter_takes: "nullable = true" => "input = \"cl_uint\""; "queries.cl_loom_info", "its getter takes none";
+    a_negative_query: "CL_LOOM_NAME =" => "CL_NO_MILL ="; "queries.cl_loom_info", "`CL_NO_MILL` is no query";
+    a_nullable_number: "\"cl_mill\", nullable" => "\"cl_uint\", nullable"; "queries.cl_loom_info", "gives no object";
+    an_array_of_enums: "\"size_t[2]\"" => "\"cl_fibre[2]\""; "queries.cl_knot_info", "must hold plain numbers";
+}
+
+// Receivers and results.
+problems! {
+    on_and_receiver: "on = \"cl_mill\"" => "on = \"cl_mill\"\nreceiver = \"flags\""; "commands.clCreateLoom", "exclude each other";
+    a_length_as_receiver: "receiver = \"event_list\"" => "receiver = \"num_events\""; "commands.clWaitForEvents", "its receiver must be";
+    a_number_as_receiver: "on = \"cl_mill\"" => "on = \"cl_uint\""; "commands.clCreateLoom", "cannot have methods";
+    an_event_without_a_queue: "[commands.clEnqueueWeave]" => "[commands.clEnqueueWeave]\non = \"library\"";
+        "commands.clEnqueueWeave", "needs one object as its receiver";
+    a_query_with_another_result: "role = \"query_input\", len = \"input_size\"" => "role = \"out\"",
+        "const <type>void</type>* <name>input" => "<type>cl_uint</type>* <name>input";
+        "commands.clGetKnotInfo", "can have no other result";
+    a_query_without_a_status: "cl_int</type> <name>clGetLoomInfo" => "void</type> <name>clGetLoomInfo";
+        "commands.clGetLoomInfo", "must return a status";
+    a_returned_number: "cl_int</type> <name>clRinseEXT" => "size_t</type> <name>clRinseEXT";
+        "commands.clRinseEXT", "no wrapper can return a `size_t`";
+}
+
+// Roles.
+problems! {
+    two_roles: "parameters.total =" => "parameters.num_rows = { role = \"value\" }\nparameters.total =";
+        "commands.clMeasureRows", "`num_rows` has two roles";
+    an_optional_number: "role = \"fixed\", value = \"CL_PLAIN_WEAVE\"" => "role = \"value\", optional = true";
+        "commands.clMapCloth", "cannot be optional";
+    a_null_number: "role = \"fixed\", value = \"CL_PLAIN_WEAVE\"" => "role = \"null\""; "commands.clMapCloth", "is no pointer";
+    properties_without_keys: "role = \"null\"" => "role = \"properties\""; "commands.clThreadLoom", "needs an entry in `properties`";
+    a_callback_that_is_data: "role = \"pointer\"" => "role = \"callback\""; "commands.clFreeYarn", "is no function pointer";
+    a_key_that_is_no_query_type: "<type>cl_loom_info</type> <name>param_name" => "<type>size_t</type> <name>param_name";
+        "commands.clGetLoomInfo", "is no key of a query";
+    a_ref_to_an_object: "\"size_t[3]\"" => "\"cl_loom\""; "commands.clEnqueueWeave", "cannot point to the object";
+    byte_strings_without_lengths: ", lengths = \"lengths\" }" => ", type = \"const unsigned char*\" }\nparameters.lengths = { role = \"null\" }";
+        "commands.clThreadLoom", "needs `lengths`";
+    lengths_of_numbers: "lengths = \"lengths\"" => "lengths = \"lengths\", type = \"cl_uint\""; "commands.clThreadLoom", "holds no byte strings";
+    a_slice_of_bools: "\"slice\", len = \"num_rows\"" => "\"slice\", len = \"num_rows\", type = \"cl_bool\"";
+        "commands.clMeasureRows", "not laid out as C's is";
+    a_written_slice_of_objects: "\"slice\", len = \"num_events\"" => "\"slice\", len = \"num_events\", written = true";
+        "commands.clWaitForEvents", "only plain elements";
+    results_without_a_slice: "\"out\", len = \"num_rows\"" => "\"out\", len = \"total\""; "commands.clMeasureRows", "as long as a slice";
+}
