@@ -5,9 +5,10 @@
 
 use std::collections::VecDeque;
 use std::ffi::c_void;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::{io, thread};
 
+use crate::glue::lock::locked;
 use crate::{Error, ErrorKind, Mem, Result};
 
 type Job = Box<dyn FnOnce() + Send>;
@@ -24,11 +25,6 @@ struct Pool {
 static POOL: Mutex<Pool> = Mutex::new(Pool { jobs: VecDeque::new(), idle: 0 });
 static JOB_ADDED: Condvar = Condvar::new();
 
-/// Locks a mutex whose data no panic can leave half changed.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Pool {
     #[inline]
     fn ensure_spare(&mut self) -> io::Result<()> {
@@ -42,7 +38,7 @@ impl Pool {
 
 #[inline]
 fn work() {
-    let mut pool = lock(&POOL);
+    let mut pool = locked(&POOL);
     while pool.idle <= MAX_IDLE || !pool.jobs.is_empty() {
         let Some(job) = pool.jobs.pop_front() else {
             pool = JOB_ADDED.wait(pool).unwrap_or_else(PoisonError::into_inner);
@@ -53,7 +49,7 @@ fn work() {
         _ = pool.ensure_spare();
         drop(pool);
         job();
-        pool = lock(&POOL);
+        pool = locked(&POOL);
         pool.idle += 1;
     }
     pool.idle -= 1;
@@ -62,14 +58,14 @@ fn work() {
 /// Starts the first worker now, while a failure can still be reported.
 #[inline]
 pub(crate) fn prepare() -> Result<()> {
-    let started = lock(&POOL).ensure_spare();
+    let started = locked(&POOL).ensure_spare();
     started.map_err(|error| Error::new(ErrorKind::Io { action: "start a thread for callbacks".to_owned(), error }))
 }
 
 /// Runs `job` on a worker. It neither blocks nor unwinds, so a driver's callback may call it.
 #[inline]
 pub(crate) fn run_later(job: Job) {
-    let mut pool = lock(&POOL);
+    let mut pool = locked(&POOL);
     pool.jobs.push_back(job);
     // If no thread can start, the job waits for a worker that is busy.
     _ = pool.ensure_spare();

@@ -35,6 +35,14 @@ pub enum ErrorKind {
         /// What the compiler said for each device.
         logs: Vec<BuildLog>,
     },
+    /// The driver refused the binaries of a program.
+    #[non_exhaustive]
+    Binaries {
+        /// What the driver returned.
+        status: Status,
+        /// The name of each device, and the status of its binary if the driver gave one.
+        devices: Vec<(String, Option<Status>)>,
+    },
     /// The driver lacks the command, which therefore was not called.
     #[non_exhaustive]
     Unsupported {
@@ -102,7 +110,9 @@ impl Error {
     /// The status that the driver returned, if that is the cause.
     pub fn status(&self) -> Option<Status> {
         match *self.0 {
-            ErrorKind::Status { status, .. } | ErrorKind::Build { status, .. } => Some(status),
+            ErrorKind::Status { status, .. } | ErrorKind::Build { status, .. } | ErrorKind::Binaries { status, .. } => {
+                Some(status)
+            }
             _ => None,
         }
     }
@@ -132,6 +142,13 @@ impl fmt::Display for Error {
             ErrorKind::Build { command, status, logs } => {
                 write!(f, "{command}: {status}")?;
                 logs.iter().try_for_each(|log| write!(f, "\n--- log of {} ---\n{}", log.device, log.text.trim_end()))
+            }
+            ErrorKind::Binaries { status, devices } => {
+                write!(f, "clCreateProgramWithBinary: {status}")?;
+                devices.iter().try_for_each(|(device, status)| match status {
+                    Some(status) => write!(f, "\n  {device}: {status}"),
+                    None => write!(f, "\n  {device}: no status"),
+                })
             }
             ErrorKind::Unsupported { command, version, extension, found } => {
                 write!(f, "{command} needs ")?;

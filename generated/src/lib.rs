@@ -20,7 +20,7 @@ mod enqueue;
 #[cfg(feature = "std")]
 mod error;
 #[cfg(feature = "std")]
-mod event;
+pub mod event;
 #[cfg(feature = "std")]
 mod glue;
 #[cfg(feature = "std")]
@@ -30,7 +30,7 @@ mod loader;
 #[cfg(feature = "std")]
 pub mod memory;
 #[cfg(feature = "std")]
-mod program;
+pub mod program;
 #[cfg(feature = "std")]
 pub mod setup;
 #[cfg(feature = "std")]

@@ -2938,16 +2938,20 @@ impl Queue {
     /// Holds back later commands of the queue until the events complete.
     ///
     /// [`clEnqueueWaitForEvents`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueWaitForEvents.html), from OpenCL 1.0.
+    ///
+    /// # Safety
+    ///
+    /// The driver must implement this command: PoCL 3.1 ends the process instead. `Enqueue::barrier` is safe.
     #[doc(alias = "clEnqueueWaitForEvents")]
     #[deprecated = "deprecated by OpenCL 1.2"]
     #[inline]
-    pub fn enqueue_wait_for_events(&self, event_list: &[&Event]) -> Result<()> {
+    pub unsafe fn enqueue_wait_for_events(&self, event_list: &[&Event]) -> Result<()> {
         let call = Call::new("clEnqueueWaitForEvents", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clEnqueueWaitForEvents)?;
         let num_events = call.length([("event_list", Some(event_list.len()))])?;
         let mut event_list_buffer = HandleBuffer::new();
         let event_list = call.objects(event_list, &mut event_list_buffer)?;
-        // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
+        // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check(function(self.as_raw(), num_events, event_list))?;
             Ok(())

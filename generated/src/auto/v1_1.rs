@@ -224,7 +224,7 @@ impl Context {
     ///
     /// # Safety
     ///
-    /// From when a command is enqueued to wait for the event until its status is set, no OpenCL object other than an event may be released, which dropping a handle does.
+    /// From when a command is enqueued to wait for the event until its status is set, no OpenCL object other than an event may be released, which dropping a handle does. `Context::user_event` is safe.
     #[doc(alias = "clCreateUserEvent")]
     #[inline]
     pub unsafe fn create_user_event(&self) -> Result<Event> {
@@ -346,12 +346,16 @@ impl Event {
     /// Completes a user event, or fails it and the commands that wait for it with a negative status.
     ///
     /// [`clSetUserEventStatus`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetUserEventStatus.html), from OpenCL 1.1.
+    ///
+    /// # Safety
+    ///
+    /// A negative status needs a driver that can fail the commands that wait for the event: PoCL 3.1 may abort the process, or leave them waiting for ever. `UserEvent::complete` is safe.
     #[doc(alias = "clSetUserEventStatus")]
     #[inline]
-    pub fn set_status(&self, execution_status: ExecutionStatus) -> Result<()> {
+    pub unsafe fn set_status(&self, execution_status: ExecutionStatus) -> Result<()> {
         let call = Call::new("clSetUserEventStatus", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_1.clSetUserEventStatus)?;
-        // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
+        // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check(function(self.as_raw(), execution_status.0))?;
             Ok(())

@@ -328,9 +328,13 @@ impl Context {
     /// Links compiled programs and libraries into a new executable or library.
     ///
     /// [`clLinkProgram`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html), from OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// Each input must be a compiled object or a library for each of the devices, and stay one during the call: Oclgrind crashes on a program that is not compiled. `Context::link` checks this.
     #[doc(alias = "clLinkProgram")]
     #[inline]
-    pub fn link_program(
+    pub unsafe fn link_program(
         &self,
         device_list: &[&Device],
         options: Option<&str>,
@@ -347,7 +351,7 @@ impl Context {
         let mut input_programs_buffer = HandleBuffer::new();
         let input_programs = call.objects(input_programs, &mut input_programs_buffer)?;
         let mut errcode_ret = 0;
-        // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
+        // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
                 self.as_raw(),
@@ -368,6 +372,8 @@ impl Context {
     /// [`clLinkProgram`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clLinkProgram.html), from OpenCL 1.2.
     ///
     /// # Safety
+    ///
+    /// Each input must be a compiled object or a library for each of the devices, and stay one during the call: Oclgrind crashes on a program that is not compiled. `Context::link` checks this.
     ///
     /// - `pfn_notify`: May run on any thread, even before this call returns. It must not unwind, block, make a blocking OpenCL call or create a context or queue. It only borrows the program that it receives. `user_data` must stay valid until it has run, which it may do even if this call fails. Until then, nothing may build or compile that program or read its binaries.
     #[doc(alias = "clLinkProgram")]

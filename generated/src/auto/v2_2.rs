@@ -32,9 +32,13 @@ impl Program {
     /// Sets a constant of the program's intermediate-language module for later builds.
     ///
     /// [`clSetProgramSpecializationConstant`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramSpecializationConstant.html), from OpenCL 2.2.
+    ///
+    /// # Safety
+    ///
+    /// The program must have been made from an intermediate language: PoCL 3.1 aborts the process otherwise. `Program::specialize` checks this.
     #[doc(alias = "clSetProgramSpecializationConstant")]
     #[inline]
-    pub fn set_specialization_constant(
+    pub unsafe fn set_specialization_constant(
         &self,
         spec_id: u32,
         spec_value: &[u8],
@@ -43,7 +47,8 @@ impl Program {
         let function = call
             .function(call.dispatch.tables.v2_2.clSetProgramSpecializationConstant)?;
         let spec_size = call.length([("spec_value", Some(spec_value.len()))])?;
-        // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
+        let _lock = Lock::object(self.0.raw);
+        // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check(
                 function(self.as_raw(), spec_id, spec_size, start_or_null(spec_value)),

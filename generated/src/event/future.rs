@@ -4,12 +4,11 @@ use std::pin::Pin;
 use std::sync::Mutex;
 use std::task::{Context, Poll, Waker};
 
-use crate::callback::lock;
-use crate::types::ExecutionStatus;
+use crate::glue::lock::locked;
 use crate::{Event, Result};
 
 /// The tasks that wait for each event, in order of its address: a handle has no room for them. An event that is listed
-/// has one callback, which keeps it alive.
+/// has one callback. If its address is reused before that has run, the new event's tasks just wake early.
 static WAITING: Mutex<Vec<(usize, Vec<Waker>)>> = Mutex::new(Vec::new());
 
 /// Resolves to the result of [`wait`](Event::wait), on any executor. Needs OpenCL 1.1.
@@ -21,12 +20,12 @@ impl Future for Event {
 
     #[inline]
     fn poll(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<Result<()>> {
-        if self.status()?.as_raw() <= ExecutionStatus::COMPLETE.as_raw() {
+        if self.ended_after_flush()? {
             return Poll::Ready(self.wait());
         }
-        let (event, address) = (self.try_clone()?, self.as_raw().addr());
+        let address = self.as_raw().addr();
         if enlist(address, task.waker().clone()) {
-            let wake = Box::new(move || wake_all(event.as_raw().addr()));
+            let wake = Box::new(move || wake_all(address));
             // Tasks that enlisted meanwhile rely on this callback, so without it they must try for themselves.
             self.when_ended(wake).inspect_err(|_| wake_all(address))?;
         }
@@ -37,7 +36,7 @@ impl Future for Event {
 /// Returns whether the task is the event's first. A waker is foreign code, so none is run or dropped under the lock.
 #[inline]
 fn enlist(address: usize, waker: Waker) -> bool {
-    let mut waiting = lock(&WAITING);
+    let mut waiting = locked(&WAITING);
     let place = waiting.binary_search_by_key(&address, |entry| entry.0);
     match place {
         Ok(index) if waiting[index].1.iter().any(|known| known.will_wake(&waker)) => {}
@@ -49,7 +48,7 @@ fn enlist(address: usize, waker: Waker) -> bool {
 
 #[inline]
 fn wake_all(address: usize) {
-    let mut waiting = lock(&WAITING);
+    let mut waiting = locked(&WAITING);
     if let Ok(index) = waiting.binary_search_by_key(&address, |entry| entry.0) {
         let (_, wakers) = waiting.remove(index);
         drop(waiting);

@@ -1,9 +1,16 @@
 //! Waiting for commands, holding them back and timing them.
+//!
+//! A command that is started with [`Queue::with_event`](crate::Queue::with_event) returns an [`Event`]. Block on it with
+//! [`Event::wait`], `.await` it, give it a closure with [`Event::on_complete`], or make other commands wait for it with
+//! [`Queue::after`](crate::Queue::after). [`Event::duration`] and [`Queue::time`](crate::Queue::time) measure commands.
 
 mod future;
+mod timing;
+mod user;
 
 use std::ffi::c_void;
 
+pub use self::user::UserEvent;
 use crate::glue::call::failure;
 use crate::info::EventInfo;
 use crate::types::ExecutionStatus;
@@ -43,7 +50,30 @@ impl Event {
     /// After an error `closure` has been dropped without running.
     pub fn on_complete(&self, closure: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         let event = self.try_clone()?;
-        self.when_ended(Box::new(move || closure(event.wait())))
+        let job = Box::new(move || closure(event.wait()));
+        // Oclgrind never calls a callback that comes after the end.
+        if self.ended_after_flush()? {
+            callback::prepare().map(|()| callback::run_later(job))
+        } else {
+            self.when_ended(job)
+        }
+    }
+
+    #[inline]
+    fn has_ended(&self) -> Result<bool> {
+        Ok(self.status()?.as_raw() <= ExecutionStatus::COMPLETE.as_raw())
+    }
+
+    /// Makes sure that the command will start, which some drivers do by running it. The queue of one that has ended may
+    /// be gone.
+    #[inline]
+    fn ended_after_flush(&self) -> Result<bool> {
+        if !self.has_ended()?
+            && let Some(queue) = self.info(EventInfo::COMMAND_QUEUE)?
+        {
+            queue.flush()?;
+        }
+        self.has_ended()
     }
 
     #[inline]
@@ -52,9 +82,6 @@ impl Event {
         unsafe extern "system" fn ended(event: sys::cl_event, _: sys::cl_int, user_data: *mut c_void) {
             // SAFETY: `user_data` is from `once`, and the driver calls this once.
             unsafe { callback::fire(event, user_data) }
-        }
-        if let Some(queue) = self.info(EventInfo::COMMAND_QUEUE)? {
-            queue.flush()?;
         }
         // SAFETY: the driver calls `ended` only if it accepts it, and `ended` only hands the job to a worker.
         unsafe { callback::once(job, |user_data| self.set_callback(ExecutionStatus::COMPLETE, ended, user_data)) }

@@ -2,11 +2,16 @@
 
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 /// The keys that are locked. Handles have no room for a lock of their own.
 static HELD: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 static RELEASED: Condvar = Condvar::new();
+
+/// Locks a mutex whose data no panic can leave half changed.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Holds a key until it is dropped.
 pub(crate) struct Lock(usize);
@@ -22,7 +27,7 @@ impl Lock {
     }
 
     fn key(key: usize) -> Self {
-        let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = locked(&HELD);
         while held.contains(&key) {
             held = RELEASED.wait(held).unwrap_or_else(PoisonError::into_inner);
         }
@@ -33,7 +38,7 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        HELD.lock().unwrap_or_else(PoisonError::into_inner).retain(|key| *key != self.0);
+        locked(&HELD).retain(|key| *key != self.0);
         RELEASED.notify_all();
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod arguments;
 mod build_log;
 pub(crate) mod call;
 pub(crate) mod convert;
+pub(crate) mod deferred;
 pub(crate) mod dispatch;
 pub(crate) mod flags;
 pub(crate) mod lock;

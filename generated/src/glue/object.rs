@@ -8,7 +8,7 @@ use super::arguments::Address;
 use super::call::Call;
 use super::convert::FromDriver;
 use super::dispatch::Dispatch;
-use super::probe;
+use super::{deferred, probe};
 use crate::{Context, Library, Result, sys};
 
 /// A live object, and the commands that its driver offers for it.
@@ -118,9 +118,13 @@ impl Handle {
     /// Gives up a reference to a `T`. A failure has nobody to be reported to.
     #[inline]
     pub(crate) unsafe fn release<T: Counted>(self) {
-        if let Some(Counter { function, .. }) = T::release(&self.dispatch.tables) {
-            // SAFETY: the caller owns the reference.
-            unsafe { function(T::Raw::from_address(self.raw.as_ptr())) };
+        if let Some(Counter { command, function }) = T::release(&self.dispatch.tables) {
+            // SAFETY: the caller owns the reference, which goes to one of the two.
+            unsafe {
+                if !deferred::takes(self, command, Self::release::<T>) {
+                    function(T::Raw::from_address(self.raw.as_ptr()));
+                }
+            }
         }
     }
 }

@@ -1,14 +1,20 @@
-//! Building programs.
+//! Building programs from source, SPIR-V and binaries.
+//!
+//! | From | Call |
+//! |---|---|
+//! | One source | [`Context::build`] |
+//! | Several sources or files, with options or headers | [`Program::builder`] |
+//! | Separately compiled parts | [`ProgramBuilder::compile`], then [`Context::link`] |
+//! | SPIR-V | [`Program::from_spirv`], then [`Program::build`] |
+//! | A cache of [`Program::binaries`] | [`Program::from_binaries`], then [`Program::build`] |
+//!
+//! The error of a failed build holds each device's log, and prints it.
 
-use crate::types::Version;
-use crate::{Context, Program, Result};
+mod binary;
+mod link;
+mod source;
+mod spirv;
 
-impl Context {
-    /// Builds OpenCL C source for all of the context's devices.
-    #[inline]
-    pub fn build(&self, source: &str) -> Result<Program> {
-        let program = self.create_program_with_source(&[source])?;
-        program.build(&[], self.supports(Version::V1_2).then_some("-cl-kernel-arg-info"))?;
-        Ok(program)
-    }
-}
+pub use self::source::ProgramBuilder;
+#[cfg(doc)]
+use crate::{Context, Program};

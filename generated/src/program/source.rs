@@ -1,0 +1,158 @@
+//! Programs from OpenCL C.
+
+use std::fs;
+use std::path::Path;
+
+use crate::types::Version;
+use crate::{Context, Error, ErrorKind, Program, Result};
+
+impl Context {
+    /// Builds OpenCL C source for all of the context's devices. [`Program::builder`] takes options and files.
+    ///
+    /// ```no_run
+    /// # let context = clad::Queue::best()?.context()?;
+    /// let program = context.build("kernel void clear(global int *x) { x[get_global_id(0)] = 0; }")?;
+    /// # Ok::<(), clad::Error>(())
+    /// ```
+    #[inline]
+    pub fn build(&self, source: &str) -> Result<Program> {
+        build(self, &clean("the source", source)?, "")
+    }
+}
+
+impl Program {
+    /// Starts a program from several sources or files, or with options or headers.
+    #[inline]
+    pub fn builder<'a>() -> ProgramBuilder<'a> {
+        ProgramBuilder::default()
+    }
+}
+
+/// The sources and options of a [`Program`]. [`Program::builder`] makes one.
+///
+/// Sources and files are joined in order, into one translation unit. Logs count the lines of each from 1, and name it
+/// by its path or as `source 2`. A byte-order mark and CRLF line ends change nothing.
+///
+/// ```no_run
+/// # let context = clad::Queue::best()?.context()?;
+/// let builder = clad::Program::builder().source("typedef float real;").file("kernels/blur.cl");
+/// let program = builder.options("-D RADIUS=3").build(&context)?;
+/// # Ok::<(), clad::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ProgramBuilder<'a> {
+    parts: Vec<Part<'a>>,
+    headers: Vec<(&'a str, &'a str)>,
+    options: String,
+}
+
+#[derive(Clone, Debug)]
+enum Part<'a> {
+    Text(&'a str),
+    File(Box<Path>),
+}
+
+impl<'a> ProgramBuilder<'a> {
+    /// Adds source text.
+    #[inline]
+    pub fn source(mut self, source: &'a str) -> Self {
+        self.parts.push(Part::Text(source));
+        self
+    }
+
+    /// Adds a file of UTF-8 text, which is read when the program is made. Its folder is not searched for headers
+    /// unless an `-I` option names it.
+    pub fn file(mut self, path: impl AsRef<Path>) -> Self {
+        self.parts.push(Part::File(path.as_ref().into()));
+        self
+    }
+
+    /// Makes `#include "name"` give `source`. Needs OpenCL 1.2.
+    #[inline]
+    pub fn header(mut self, name: &'a str, source: &'a str) -> Self {
+        self.headers.push((name, source));
+        self
+    }
+
+    /// Adds compiler options, such as `-D N=4 -cl-std=CL3.0`. From OpenCL 1.2, `-cl-kernel-arg-info` is always among
+    /// them, so that kernels' signatures can be checked.
+    #[inline]
+    pub fn options(mut self, options: &str) -> Self {
+        self.options.extend([" ", options]);
+        self
+    }
+
+    /// Builds an executable for all of the context's devices.
+    #[inline]
+    pub fn build(&self, context: &Context) -> Result<Program> {
+        if self.headers.is_empty() {
+            build(context, &self.joined()?, &self.options)
+        } else {
+            // Only a separate compilation takes headers.
+            context.link(&[&self.compile(context)?], "")
+        }
+    }
+
+    /// Compiles for all of the context's devices, giving an input for [`Context::link`]. Needs OpenCL 1.2.
+    #[inline]
+    pub fn compile(&self, context: &Context) -> Result<Program> {
+        let program = context.create_program_with_source(&[&self.joined()?])?;
+        let (mut names, mut headers) = (Vec::new(), Vec::new());
+        for &(name, source) in &self.headers {
+            names.push(name);
+            // Drivers refuse an empty source.
+            headers.push(context.create_program_with_source(&[&clean(name, source)?, "\n"])?);
+        }
+        let headers: Vec<_> = headers.iter().collect();
+        program.compile(&[], Some(&all_options(context, &self.options)), &headers, &names)?;
+        Ok(program)
+    }
+
+    #[inline]
+    fn joined(&self) -> Result<String> {
+        if self.parts.is_empty() {
+            return Err(Error::invalid_argument(CREATE, format_args!("no source or file was given")));
+        }
+        let mut joined = String::new();
+        for (index, part) in self.parts.iter().enumerate() {
+            let (name, text) = match part {
+                Part::Text(text) => (format!("source {}", index + 1), *text),
+                Part::File(path) => (path.display().to_string(), &*read(path)?),
+            };
+            let literal = name.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+            // The second line break is for a part that ends in a backslash.
+            joined.extend(["#line 1 \"", &literal, "\"\n", &clean(&name, text)?, "\n\n"]);
+        }
+        Ok(joined)
+    }
+}
+
+const CREATE: &str = "clCreateProgramWithSource";
+
+#[inline]
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path)
+        .map_err(|error| Error::new(ErrorKind::Io { action: format!("read {}", path.display()), error }))
+}
+
+/// The text without what editors add to it. Drivers would silently stop at a NUL.
+#[inline]
+fn clean(name: &str, text: &str) -> Result<String> {
+    match text.find('\0') {
+        Some(at) => Err(Error::invalid_argument(CREATE, format_args!("{name} has a NUL at byte {at}"))),
+        None => Ok(text.strip_prefix('\u{FEFF}').unwrap_or(text).replace("\r\n", "\n")),
+    }
+}
+
+#[inline]
+fn all_options(context: &Context, options: &str) -> String {
+    format!("{}{options}", if context.supports(Version::V1_2) { "-cl-kernel-arg-info" } else { "" })
+}
+
+#[inline]
+fn build(context: &Context, source: &str, options: &str) -> Result<Program> {
+    let program = context.create_program_with_source(&[source])?;
+    program.build(&[], Some(&all_options(context, options)))?;
+    Ok(program)
+}

@@ -1,0 +1,55 @@
+//! Programs from SPIR-V.
+
+use bytemuck::NoUninit;
+
+use crate::info::{ContextInfo, DeviceInfo, ProgramInfo};
+use crate::types::Extension;
+use crate::{Context, Device, Error, ErrorKind, Program, Result};
+
+impl Program {
+    /// Loads a SPIR-V module. Then [`specialize`](Self::specialize) it if need be, and [`build`](Self::build) it.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Unsupported`] if no device of the context takes SPIR-V, through OpenCL 2.1 or `cl_khr_il_program`.
+    ///
+    /// # Safety
+    ///
+    /// `module` must be well formed, and valid for the OpenCL environment of the context's devices. Drivers need not
+    /// validate it.
+    #[inline]
+    pub unsafe fn from_spirv(context: &Context, module: &[u8]) -> Result<Self> {
+        let devices = context.info(ContextInfo::DEVICES)?;
+        // The extension's query has the same value, and drivers with neither refuse it.
+        let takes_spirv = |device: &Device| device.info(DeviceInfo::IL_VERSION).is_ok_and(|ils| ils.contains("SPIR-V"));
+        if !devices.iter().any(takes_spirv) {
+            let names: Vec<_> =
+                devices.iter().map(|device| device.info(DeviceInfo::NAME).unwrap_or_default()).collect();
+            return Err(Error::new(ErrorKind::Unsupported {
+                command: "Program::from_spirv",
+                version: None,
+                extension: Some(Extension::KHR_IL_PROGRAM),
+                found: format!("CL_DEVICE_IL_VERSION lists no SPIR-V for {}", names.join(" or ")),
+            }));
+        }
+        // SAFETY: the contracts are the same.
+        unsafe {
+            match context.tables().v2_1.clCreateProgramWithIL {
+                Some(_) => context.create_program_with_il(module),
+                None => context.create_program_with_il_khr(module),
+            }
+        }
+    }
+
+    /// Sets a specialization constant of the program's SPIR-V module for later builds. Needs OpenCL 2.2.
+    ///
+    /// `T` must have the size of the constant, and is `bool` for a Boolean one.
+    pub fn specialize<T: NoUninit>(&self, id: u32, value: T) -> Result<()> {
+        if self.tables().v2_2.clSetProgramSpecializationConstant.is_some() && self.info(ProgramInfo::IL)?.is_empty() {
+            let reason = format_args!("the program was not made from SPIR-V");
+            return Err(Error::invalid_argument("clSetProgramSpecializationConstant", reason));
+        }
+        // SAFETY: the program has a module, unless the command is missing and so is never called.
+        unsafe { self.set_specialization_constant(id, bytemuck::bytes_of(&value)) }
+    }
+}
