@@ -5,7 +5,6 @@ use std::fmt;
 /// An entry that the generator skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
-    /// The annotation file that holds the entry, if one does.
     pub(crate) file: Option<String>,
     pub(crate) entry: String,
     pub(crate) fault: Fault,
@@ -19,6 +18,11 @@ pub(crate) enum Fault {
 }
 
 impl Problem {
+    /// The annotation file that holds the entry, if one does.
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
     /// Whether an annotation merely matches nothing, as many do in a registry that they were not written for.
     pub fn is_unused_annotation(&self) -> bool {
         matches!(self.fault, Fault::NoSuch(_))

@@ -1,14 +1,14 @@
 //! How the files on disk differ from those that should be there. Checking and writing share this one comparison.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
-use std::fs;
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use similar::TextDiff;
+use tempfile::TempPath;
 
 /// How much of one file's diff is shown.
 const DIFF_LINES: usize = 80;
@@ -17,7 +17,7 @@ const DIFF_LINES: usize = 80;
 pub(crate) struct Change {
     /// From the root, with `/`.
     pub(crate) path: String,
-    found: Option<Vec<u8>>,
+    pub(crate) found: Option<Vec<u8>>,
     /// `None` for a file that should not exist.
     pub(crate) wanted: Option<String>,
 }
@@ -30,6 +30,11 @@ pub(crate) fn find(root: &Path, wanted: BTreeMap<String, String>, owned: &[&str]
         files.extend(found.into_iter().map(|path| (path, None)));
     }
     files.extend(wanted.into_iter().map(|(path, text)| (path, Some(text))));
+    compare(root, files)
+}
+
+/// Compares these files under `root` with what they should hold.
+pub(crate) fn compare(root: &Path, files: BTreeMap<String, Option<String>>) -> Result<Vec<Change>> {
     let mut changes = Vec::new();
     for (path, wanted) in files {
         let found = if_present(fs::read(root.join(&path))).with_context(|| format!("cannot read {path}"))?;
@@ -40,7 +45,7 @@ pub(crate) fn find(root: &Path, wanted: BTreeMap<String, String>, owned: &[&str]
     Ok(changes)
 }
 
-fn files_under(root: &Path, folder: &str) -> io::Result<Vec<String>> {
+pub(crate) fn files_under(root: &Path, folder: &str) -> io::Result<Vec<String>> {
     let mut files = Vec::new();
     for entry in if_present(fs::read_dir(root.join(folder)))?.into_iter().flatten() {
         let entry = entry?;
@@ -50,7 +55,7 @@ fn files_under(root: &Path, folder: &str) -> io::Result<Vec<String>> {
     Ok(files)
 }
 
-fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
@@ -60,29 +65,29 @@ fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 /// Makes the changes. Every new text is on disk before the first file is replaced, so that a full disk or a
 /// read-only folder changes no file.
 pub(crate) fn apply(root: &Path, changes: &[Change]) -> Result<()> {
-    let staged = |change: &Change| root.join(format!("{}.new", change.path));
-    let written = || changes.iter().filter_map(|change| Some((change, change.wanted.as_ref()?)));
-    for (change, text) in written() {
-        if let Err(error) = create(staged(change), text) {
-            written().for_each(|(change, _)| drop(fs::remove_file(staged(change))));
-            return Err(error).with_context(|| format!("cannot write {}", change.path));
-        }
-    }
-    for change in changes {
+    let staged = changes.iter().map(|Change { path, wanted, .. }| {
+        let staged = wanted.as_ref().map(|text| stage(&root.join(path), text.as_bytes())).transpose();
+        staged.with_context(|| format!("cannot write {path}"))
+    });
+    for (change, staged) in changes.iter().zip(staged.collect::<Result<Vec<_>>>()?) {
         let path = root.join(&change.path);
-        let result = match change.wanted {
-            Some(_) => fs::rename(staged(change), path),
-            // It is already gone if it was left from staging.
-            None => if_present(fs::remove_file(path)).map(drop),
+        let result = match staged {
+            Some(staged) => staged.persist(path).map_err(io::Error::from),
+            None => fs::remove_file(path),
         };
         result.with_context(|| format!("cannot change {}", change.path))?;
     }
     Ok(())
 }
 
-fn create(path: PathBuf, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, text)
+/// Writes a file beside `path`, which is removed again unless it is moved there.
+pub(crate) fn stage(path: &Path, content: &[u8]) -> io::Result<TempPath> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // Unlike the crate's own way of creating a file, this gives the usual permissions.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(content)?;
+    Ok(file.into_temp_path())
 }
 
 impl Change {
@@ -104,7 +109,7 @@ impl Change {
         let mut text = format!("{state}: {path}\n");
         text.extend(diff.split_inclusive('\n').take(DIFF_LINES));
         if let hidden @ 1.. = diff.lines().count().saturating_sub(DIFF_LINES) {
-            _ = writeln!(text, "... and {hidden} more lines");
+            text += &format!("... and {hidden} more lines\n");
         }
         text
     }

@@ -1,6 +1,5 @@
 //! Fetches releases of cl.xml from Khronos's repository.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs};
@@ -8,9 +7,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 use clad_registry::Tag;
 use clad_registry::limits::MAX_FILE_BYTES;
-use tempfile::NamedTempFile;
 
-use crate::{inputs, rigs};
+use crate::{changes, inputs, rigs};
 
 /// `CLAD_REGISTRY_URL` names a mirror.
 const REPOSITORY: &str = "https://raw.githubusercontent.com/KhronosGroup/OpenCL-Docs";
@@ -24,8 +22,7 @@ pub(crate) fn tag_in(argument: &Path) -> Option<Tag> {
 
 /// The path of a release's cl.xml in the cache. Only a whole registry enters the cache.
 pub(crate) fn release(tag: &Tag) -> Result<PathBuf> {
-    let folder = rigs::cache_folder()?.join("releases").join(tag.to_string());
-    let path = folder.join("cl.xml");
+    let path = rigs::cache_folder()?.join(format!("releases/{tag}/cl.xml"));
     if fs::read(&path).is_ok_and(|bytes| verify(tag, &bytes).is_ok()) {
         return Ok(path);
     }
@@ -34,7 +31,8 @@ pub(crate) fn release(tag: &Tag) -> Result<PathBuf> {
     eprintln!("downloading {url}");
     let bytes = fetch(&url).with_context(|| format!("cannot download {tag}"))?;
     verify(tag, &bytes).with_context(|| format!("the download of {tag} was discarded"))?;
-    store(&folder, &path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
+    let stored = changes::stage(&path, &bytes).and_then(|staged| Ok(staged.persist(&path)?));
+    stored.with_context(|| format!("cannot write {}", path.display()))?;
     Ok(path)
 }
 
@@ -51,13 +49,5 @@ fn verify(tag: &Tag, bytes: &[u8]) -> Result<()> {
     let (pin, sha256) = (inputs::pin()?, inputs::sha256(bytes));
     ensure!(pin.tag != *tag || pin.sha256 == sha256, "its SHA-256 is {sha256}, but {} has {}", inputs::PIN, pin.sha256);
     clad_registry::read_xml("cl.xml", bytes)?;
-    Ok(())
-}
-
-fn store(folder: &Path, path: &Path, bytes: &[u8]) -> Result<()> {
-    fs::create_dir_all(folder)?;
-    let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
     Ok(())
 }

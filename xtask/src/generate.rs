@@ -1,6 +1,5 @@
 //! `cargo xtask gen`: brings the generated files up to date, or checks that they are.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::thread;
 
@@ -8,18 +7,15 @@ use anyhow::{Context, Result, bail};
 use clad_generator::{OWNED_FOLDERS, Scope};
 use clad_registry::model::Registry;
 use clad_registry::{Pin, Reading, Tag};
-use toml::de::DeTable;
 
 use crate::changes::{self, Change};
-use crate::download;
-use crate::inputs::{self, ANNOTATIONS, API_JSON, PIN};
+use crate::inputs::{self, ANNOTATIONS, API_JSON, MANIFEST, PIN};
 use crate::workspace::root;
-
-const MANIFEST: &str = "generated/Cargo.toml";
+use crate::{download, elsewhere};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Read this cl.xml, or download this Khronos tag, and update registry/api.json and registry/pin.toml from it
+    /// Generate from this cl.xml or Khronos tag. Without --out, registry/api.json and registry/pin.toml move to it
     #[arg(long, value_name = "FILE|TAG")]
     registry: Option<PathBuf>,
     /// The release that FILE comes from, such as v3.1.1, if it is not the pinned one
@@ -28,63 +24,69 @@ pub(crate) struct Args {
     /// Write nothing, and fail if a generated file is changed, missing or extra
     #[arg(long)]
     check: bool,
+    /// Write a whole crate to this folder, and leave the checkout alone
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Add the annotations in this folder to clad's own
+    #[arg(long, value_name = "DIR", requires = "out")]
+    annotations: Vec<PathBuf>,
+    /// Write only clad::sys and the loader
+    #[arg(long, requires = "out")]
+    raw: bool,
+}
+
+/// The registry to generate from.
+struct Source {
+    path: PathBuf,
+    registry: Registry,
+    /// `None` for a file whose release nobody has named.
+    pin: Option<Pin>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let annotations = thread::spawn(inputs::annotations);
-    let mut files = BTreeMap::new();
-    let (registry, pin) = match &args.registry {
-        Some(path) => {
-            let (registry, pin) = match download::tag_in(path) {
-                Some(tag) => read_release(&download::release(&tag)?, Some(&tag))?,
-                None => read_release(path, args.tag.as_ref())?,
-            };
-            files.extend([(API_JSON.into(), registry.to_json()), (PIN.into(), pin.to_toml())]);
-            (registry, pin)
-        }
-        None => (inputs::committed_registry()?, inputs::pin()?),
+    let source = match &args.registry {
+        Some(argument) => read_xml(argument, args)?,
+        None => Source { path: API_JSON.into(), registry: inputs::committed_registry()?, pin: Some(inputs::pin()?) },
     };
-    let annotations = annotations.join().expect("bad annotations are an error, not a panic")?;
-    let source = args.registry.as_deref().unwrap_or(Path::new(API_JSON));
-    println!("read {} ({}: {}) and {ANNOTATIONS}", source.display(), pin.tag, summary(&registry));
+    let release = source.pin.as_ref().map_or("custom".to_owned(), |pin| pin.tag.to_string());
+    let mut annotations = annotations.join().expect("bad annotations are an error, not a panic")?;
+    for folder in &args.annotations {
+        inputs::add_annotations(&mut annotations, folder)?;
+    }
+    println!("read {} ({release}: {}) and {ANNOTATIONS}", source.path.display(), summary(&source.registry));
 
-    let generated = clad_generator::generate(&registry, &annotations, Scope::Full);
+    let scope = if args.raw { Scope::Raw } else { Scope::Full };
+    let generated = clad_generator::generate(&source.registry, &annotations, scope);
+    if let Some(folder) = &args.out {
+        return settle(folder, &elsewhere::changes(folder, &generated, scope, &release)?, args);
+    }
+    let pin = source.pin.with_context(|| format!("name the release of {} with `--tag NAME`", source.path.display()))?;
     inputs::reject(&generated.problems, "the annotations do not fit the registry; nothing was written")?;
-    files.extend(generated.files);
-    files.insert(MANIFEST.into(), tagged_manifest(&pin.tag)?);
-
-    let total = files.len();
-    let changes = changes::find(root(), files, OWNED_FOLDERS)?;
-    if changes.is_empty() {
-        println!("all {total} files are up to date");
-        Ok(())
-    } else if args.check {
-        changes.iter().for_each(|change| print!("{}", change.describe()));
-        bail!("the generated files are out of date; run `{}`", args.fixing_command())
-    } else {
-        write(&changes, total)
+    let mut files = generated.files;
+    files.insert(MANIFEST.into(), inputs::tagged_manifest(&release)?);
+    if args.registry.is_some() {
+        files.extend([(API_JSON.into(), source.registry.to_json()), (PIN.into(), pin.to_toml())]);
     }
+    settle(root(), &changes::find(root(), files, OWNED_FOLDERS)?, args)
 }
 
-fn read_release(path: &Path, tag: Option<&Tag>) -> Result<(Registry, Pin)> {
-    let (Reading { registry, warnings, defects }, sha256) = inputs::xml(path)?;
-    inputs::reject(&defects, &format!("{} has defects; nothing was written", path.display()))?;
+fn read_xml(argument: &Path, args: &Args) -> Result<Source> {
+    let downloaded = download::tag_in(argument);
+    let path = downloaded.as_ref().map_or(Ok(argument.to_owned()), download::release)?;
+    let (Reading { registry, warnings, defects }, sha256) = inputs::xml(&path)?;
+    if args.out.is_none() {
+        inputs::reject(&defects, &format!("{} has defects; nothing was written", path.display()))?;
+    }
+    defects.iter().for_each(|defect| eprintln!("warning: skipped {defect}"));
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    let tag = match tag {
-        Some(tag) => tag.clone(),
-        None => pinned_tag(&registry, &sha256)
-            .with_context(|| format!("name the release of {} with `--tag NAME`", path.display()))?,
+    let pin = match args.tag.clone().or(downloaded) {
+        Some(tag) => Some(Pin { tag, sha256 }),
+        // A copy of the pinned file is that release, even if it was saved with other line ends or indentation.
+        None => Some(inputs::pin()?)
+            .filter(|pin| pin.sha256 == sha256 || inputs::committed_registry().is_ok_and(|pinned| pinned == registry)),
     };
-    Ok((registry, Pin { tag, sha256 }))
-}
-
-/// A copy of the pinned file keeps its tag, even if it was saved with other line ends or indentation.
-fn pinned_tag(registry: &Registry, sha256: &str) -> Result<Tag> {
-    let pin = inputs::pin()?;
-    if pin.sha256 != sha256 && inputs::committed_registry()? != *registry {
-        bail!("it is not the pinned {}", pin.tag);
-    }
-    Ok(pin.tag)
+    Ok(Source { path, registry, pin })
 }
 
 fn summary(Registry { versions, extensions, types, constants, macros, commands }: &Registry) -> String {
@@ -99,36 +101,31 @@ fn summary(Registry { versions, extensions, types, constants, macros, commands }
     )
 }
 
-/// The crate's manifest, with the tag as the build metadata of its version and every other byte as it is.
-fn tagged_manifest(tag: &Tag) -> Result<String> {
-    let mut text = inputs::read(MANIFEST)?;
-    let manifest = DeTable::parse(&text).with_context(|| format!("cannot parse {MANIFEST}"))?.into_inner();
-    let version = manifest.get("package").and_then(|package| package.get_ref().get("version"));
-    let (span, number) = version
-        .and_then(|version| Some((version.span(), version.get_ref().as_str()?.split('+').next()?)))
-        .with_context(|| format!("{MANIFEST} has no `package.version`"))?;
-    let tagged = format!("\"{number}+{tag}\"");
-    text.replace_range(span, &tagged);
-    Ok(text)
-}
-
-fn write(changes: &[Change], total: usize) -> Result<()> {
-    changes::apply(root(), changes)?;
-    for change in changes {
-        println!("{} {}", if change.wanted.is_some() { "wrote" } else { "removed" }, change.path);
+/// Makes the changes, or with `--check` shows them.
+fn settle(folder: &Path, changes: &[Change], args: &Args) -> Result<()> {
+    if changes.is_empty() {
+        println!("all files are up to date");
+    } else if args.check {
+        changes.iter().for_each(|change| print!("{}", change.describe()));
+        bail!("the generated files are out of date; run `{}`", fixing_command());
+    } else {
+        changes::apply(folder, changes)?;
+        // A whole crate is too long a list.
+        for change in changes.iter().filter(|_| args.out.is_none()) {
+            println!("{} {}", if change.wanted.is_some() { "wrote" } else { "removed" }, change.path);
+        }
+        let written = changes.iter().filter(|change| change.wanted.is_some()).count();
+        let place = args.out.as_ref().map(|out| format!(" in {}", out.display())).unwrap_or_default();
+        println!("{written} written, {} removed{place}", changes.len() - written);
     }
-    let written = changes.iter().filter(|change| change.wanted.is_some()).count();
-    println!("{written} written, {} removed, {} unchanged", changes.len() - written, total - written);
     Ok(())
 }
 
-impl Args {
-    fn fixing_command(&self) -> String {
-        let registry = self.registry.as_ref().map(|path| match path.to_string_lossy() {
-            path if path.contains(' ') => format!(" --registry \"{path}\""),
-            path => format!(" --registry {path}"),
-        });
-        let tag = self.tag.as_ref().map(|tag| format!(" --tag {tag}"));
-        format!("cargo xtask gen{}{}", registry.unwrap_or_default(), tag.unwrap_or_default())
-    }
+/// This command without `--check`.
+fn fixing_command() -> String {
+    let words = std::env::args_os().skip(1).filter(|word| word != "--check").map(|word| match word.to_string_lossy() {
+        word if word.contains(' ') => format!(" \"{word}\""),
+        word => format!(" {word}"),
+    });
+    format!("cargo xtask{}", String::from_iter(words))
 }

@@ -5,6 +5,7 @@ mod coverage;
 mod cross;
 mod diff;
 mod download;
+mod elsewhere;
 mod generate;
 mod inputs;
 mod lint;

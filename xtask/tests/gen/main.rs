@@ -101,18 +101,17 @@ fn check_compares_api_json_with_the_registry() {
 }
 
 #[test]
-fn a_resaved_registry_changes_only_the_checksum() {
+fn a_resaved_registry_changes_nothing() {
     let workspace = Workspace::sample();
     workspace.write("cl.xml", format!("\u{feff}{}", SAMPLE.replace('\n', "\r\n").replace("    ", "\t")));
-    assert_eq!(workspace.touched_by(|| drop(workspace.succeed("gen --registry cl.xml"))), ["registry/pin.toml"]);
-    assert_mentions(&workspace.read("registry/pin.toml"), &["tag = \"v1.0.0\""]);
+    assert_eq!(workspace.touched_by(|| drop(workspace.succeed("gen --registry cl.xml"))), [""; 0]);
 }
 
 #[test]
 fn another_release_needs_a_tag() {
     let workspace = Workspace::sample();
     workspace.write("cl.xml", SAMPLE.replace("\"-7\"", "\"-8\""));
-    workspace.fail("gen --registry cl.xml", &["`--tag NAME`", "not the pinned v1.0.0"]);
+    workspace.fail("gen --registry cl.xml", &["`--tag NAME`"]);
     assert_mentions(&workspace.run("gen --registry cl.xml --tag v2_0", 2), &["`v2_0` is not a tag"]);
     assert_mentions(&workspace.run("gen --tag v2", 2), &["--registry"]);
 }
@@ -159,10 +158,18 @@ fn a_bad_committed_input_changes_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_file_that_cannot_be_written_changes_nothing() {
     let workspace = Workspace::sample();
-    fs::create_dir(workspace.path("registry/pin.toml.new")).unwrap();
-    workspace.fail("gen --registry cl.xml --tag v2", &["cannot write registry/pin.toml"]);
+    let folder = workspace.path("generated/src/sys");
+    fs::remove_dir_all(&folder).unwrap();
+    std::os::unix::fs::symlink("absent", &folder).unwrap();
+    let pin = workspace.read("registry/pin.toml");
+    assert_mentions(&workspace.run("gen --registry cl.xml --tag v2", 1), &["cannot write generated/src/sys/"]);
+    fs::remove_file(folder).unwrap();
+    assert_eq!(workspace.read("registry/pin.toml"), pin);
+    assert_eq!(workspace.contents().keys().filter(|path| path.contains(".tmp")).count(), 0);
+    assert_mentions(&workspace.read("generated/Cargo.toml"), &["+v1.0.0"]);
 }
 
 #[test]
