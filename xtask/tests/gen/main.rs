@@ -1,6 +1,7 @@
 //! `cargo xtask gen` and `cargo xtask coverage`, run as a maintainer runs them.
 
 mod download;
+mod elsewhere;
 mod workspace;
 
 use std::fs;

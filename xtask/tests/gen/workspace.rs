@@ -30,12 +30,16 @@ impl Workspace {
     /// The committed inputs of `gen`, and none of its output.
     pub(crate) fn committed() -> Self {
         let workspace = Self::empty();
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-        let inputs = ["registry/api.json", "registry/pin.toml", "generated/Cargo.toml"].map(|path| root.join(path));
-        for path in files_under(&root.join("registry/annotations")).into_iter().chain(inputs) {
-            workspace.write(path.strip_prefix(root).unwrap(), fs::read(&path).unwrap());
-        }
+        workspace.copy(&["registry/api.json", "registry/pin.toml", "registry/annotations", "generated/Cargo.toml"]);
         workspace
+    }
+
+    /// Copies files and folders of the checkout.
+    pub(crate) fn copy(&self, paths: &[&str]) {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        for path in paths.iter().flat_map(|path| files_under(&root.join(path))) {
+            self.write(path.strip_prefix(root).unwrap(), fs::read(&path).unwrap());
+        }
     }
 
     /// A small registry in `cl.xml`, from which everything has been generated.
@@ -114,7 +118,9 @@ pub(crate) fn assert_mentions(output: &str, expected: &[&str]) {
     }
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    if !path.is_dir() {
+        return vec![path.to_owned()];
+    }
+    fs::read_dir(path).unwrap().flat_map(|entry| files_under(&entry.unwrap().path())).collect()
 }
