@@ -24,6 +24,8 @@ pub mod event;
 #[cfg(feature = "std")]
 mod glue;
 #[cfg(feature = "std")]
+pub mod image;
+#[cfg(feature = "std")]
 pub mod kernel;
 #[cfg(feature = "std")]
 mod loader;
@@ -41,6 +43,7 @@ pub use {
     auto::objects::*,
     enqueue::{Completion, Enqueue},
     error::{BuildLog, Error, ErrorKind, Result},
+    image::Image,
     kernel::TypedKernel,
     loader::{Library, LoadError},
     memory::Buffer,

@@ -18,6 +18,8 @@ use crate::{Buffer, Error, Kernel, Mem, Queue, Result};
 /// | a number, a [vector](crate::vector) or another [`Pod`] type | the same, by value |
 /// | [`Buffer<T>`] | `global T*` or `constant T*` |
 /// | [`Local<T>`] | `local T*` |
+/// | [`Image<P, K>`](crate::Image) | `image2d_t`, or what its [kind](crate::image::ImageKind) says |
+/// | [`Sampler`](crate::Sampler) | `sampler_t` |
 pub trait KernelArg: Bind {}
 
 impl<T: Bind> KernelArg for T {}
