@@ -14,16 +14,24 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
       - run: rustup update --no-self-update stable && rustup default stable && rustup component add clippy rustfmt
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - name: Download the pinned registry
+      # A pull request is checked out as a merge, whose first parent is the base branch.
+      - name: Put the API changes in the job summary
+        if: github.event_name == 'pull_request'
+        run: cargo xtask diff HEAD^ --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - name: Download the pinned registry, and the releases that the tests compare
         run: |
-          tag=$(sed -n 's/^tag = "\(.*\)"$/\1/p' registry/pin.toml)
-          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/cl.xml" \
-            "https://raw.githubusercontent.com/KhronosGroup/OpenCL-Docs/$tag/xml/cl.xml"
-      - run: bash .ci/run "$RUNNER_TEMP/cl.xml"
+          pinned=$(sed -n 's/^tag = "\(.*\)"$/\1/p' registry/pin.toml)
+          for tag in V2.2-11 v3.0.10 v3.0.11 v3.0.14 v3.0.15 v3.0.16 v3.0.17 v3.0.19 v3.1.1 "$pinned"; do
+            curl --fail --silent --show-error --location --create-dirs --output "$RUNNER_TEMP/releases/$tag/cl.xml" \
+              "https://raw.githubusercontent.com/KhronosGroup/OpenCL-Docs/$tag/xml/cl.xml"
+          done
+      - run: CLAD_RELEASES="$RUNNER_TEMP/releases" bash .ci/run
 
   # These have no OpenCL driver, so the tests that need one show as ignored.
   portable:

@@ -21,6 +21,9 @@ const PACKAGES: &[Package] = &[
 const PER_DRIVER: &str = "drivers";
 const TWO_PLATFORMS: &str = "two_platforms";
 
+/// The variable that the tests of Khronos's own files need.
+const RELEASES: &str = "CLAD_RELEASES";
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Also use PoCL 7.1, Intel's CPU runtime and newer headers, installed from conda-forge with micromamba
@@ -77,7 +80,13 @@ fn run_on(driver: &Driver, command: Cmd) -> Result<()> {
 
 fn run_once(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()> {
     let others = workspace.targets("test").filter(|name| ![PER_DRIVER, TWO_PLATFORMS].contains(name));
-    run_on(pocl, cargo(sh, "test").args(["--lib", "--bins"]).args(others.flat_map(|name| ["--test", name])))
+    let command = cargo(sh, "test").args(["--lib", "--bins"]).args(others.flat_map(|name| ["--test", name]));
+    if let Some(folder) = std::env::var_os(RELEASES) {
+        // Cargo runs each test in the folder of its package.
+        return run_on(pocl, command.env(RELEASES, std::path::absolute(folder)?));
+    }
+    eprintln!("skipping `releases::`: {RELEASES} does not name a folder with each Khronos release as TAG/cl.xml");
+    run_tests(pocl.select(command), &[pocl.skipped_modules(), vec!["releases::"]].concat())
 }
 
 fn run_examples(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()> {

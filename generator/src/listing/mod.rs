@@ -47,9 +47,9 @@ impl Listing {
         items.collect::<Result<_, _>>().map(Self)
     }
 
-    /// Whether any item comes from this C name.
-    pub fn has_c_name(&self, c_name: &str) -> bool {
-        self.0.values().any(|line| line.c_name == c_name)
+    /// The C names that the items come from.
+    pub fn c_names(&self) -> BTreeSet<&str> {
+        self.0.values().map(|line| line.c_name.as_str()).collect()
     }
 
     /// Every difference that a program could notice, in order of path.

@@ -17,6 +17,9 @@ impl Pair<'_> {
     }
 
     pub(super) fn extensions(&self) -> Vec<Change> {
+        // Old releases state no revision at all, which says nothing of any one extension.
+        let has_revisions =
+            [self.old, self.new].iter().all(|it| it.extensions.values().any(|it| it.revision.is_some()));
         self.section(
             Kind::Extension,
             (&self.old.extensions, &self.new.extensions),
@@ -24,7 +27,7 @@ impl Pair<'_> {
                 origin: Some(name),
                 value: extension.revision.map(|it| format!("revision {it}")),
             },
-            extension_differences,
+            |old, new| extension_differences(old, new, has_revisions),
         )
     }
 
@@ -55,11 +58,11 @@ impl Pair<'_> {
     }
 }
 
-fn extension_differences(old: &Extension, new: &Extension) -> Vec<Detail> {
+fn extension_differences(old: &Extension, new: &Extension, has_revisions: bool) -> Vec<Detail> {
     let depends = |extension: &Extension| extension.depends.as_ref().map(|text| text.replace(char::is_whitespace, ""));
     let details = [
         stability(old.experimental, new.experimental),
-        Detail::of_property("at revision", old.revision, new.revision),
+        Detail::of_property("at revision", old.revision, new.revision).filter(|_| has_revisions),
         Detail::of_property("depends on", depends(old), depends(new)),
         Detail::of_property("promoted to", old.promoted_to.as_ref(), new.promoted_to.as_ref()),
         Detail::of_property("obsoleted by", old.obsoleted_by.as_ref(), new.obsoleted_by.as_ref()),

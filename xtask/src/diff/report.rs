@@ -56,15 +56,16 @@ impl Report {
         for change in old.listing.compare(&new.listing) {
             rust.entry(change.c_name.clone()).or_default().push(change);
         }
+        let (old_names, new_names) = (old.listing.c_names(), new.listing.c_names());
         let mut entries = Vec::new();
         for change in diff::compare(&old.registry, &new.registry) {
-            let is_kept = change.action == Action::Removed && new.listing.has_c_name(&change.name);
+            let is_kept = change.action == Action::Removed && new_names.contains(&*change.name);
             let lines = rust.remove(&change.name).unwrap_or_default();
             entries.push(Entry::of_registry(change, is_kept).with_rust(lines));
         }
         for (name, lines) in rust {
             let kind = kind_of(&name, &new.registry).or(kind_of(&name, &old.registry));
-            let action = match (old.listing.has_c_name(&name), new.listing.has_c_name(&name)) {
+            let action = match (old_names.contains(&*name), new_names.contains(&*name)) {
                 (false, _) if kind.is_none() => Action::Added,
                 (_, false) if kind.is_none() => Action::Removed,
                 _ => Action::Changed,
@@ -127,11 +128,12 @@ impl Entry {
         Self { name, kind, action, counterpart, origin, value, details, rust, breaks_c, breaking, experimental }
     }
 
-    /// A change that comes from the annotations or the generator. Types are what annotations add to the registry.
+    /// A change that comes from the annotations or the generator. It has no kind if only annotations define it.
     fn of_listing(name: String, kind: Option<Kind>, action: Action, line: &listing::Change) -> Self {
+        let is_constant = line.old.iter().chain(&line.new).any(|declaration| declaration.starts_with("const:"));
         Self {
             name,
-            kind: kind.unwrap_or(Kind::Type),
+            kind: kind.unwrap_or(if is_constant { Kind::Constant } else { Kind::Type }),
             action,
             counterpart: None,
             origin: Some(line.origin.clone()),

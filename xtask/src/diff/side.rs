@@ -1,11 +1,11 @@
 //! Finds and reads what is compared.
 
-use std::fs;
 use std::path::Path;
+use std::{cmp, fs};
 
 use anyhow::{Context, Error, Result, bail};
 use clad_generator::listing::Listing;
-use clad_generator::{LISTING, Scope};
+use clad_generator::{Generated, LISTING, Scope};
 use clad_registry::model::Registry;
 use clad_registry::{Reading, Tag, diff};
 use xshell::{Shell, cmd};
@@ -44,8 +44,9 @@ impl Side {
 
     /// What `cargo xtask gen` would write, whether or not it has run.
     pub(super) fn working_tree() -> Result<Self> {
-        let (label, registry) = ("working tree".to_owned(), inputs::committed_registry()?);
-        Ok(Self { listing: generated_listing(&label, &registry)?, label, registry })
+        let registry = inputs::committed_registry()?;
+        let generated = generate(&registry)?;
+        Self::generated("working tree".into(), registry, &generated)
     }
 
     fn release(tag: &Tag) -> Result<Self> {
@@ -61,12 +62,24 @@ impl Side {
             defects.iter().chain(&warnings).for_each(|fault| eprintln!("warning: {fault}"));
             registry
         };
-        // Annotations go by parameter name, and a method does not vanish because Khronos renames one.
-        let mut annotated = registry.clone();
+        // Annotations go by parameter name. If Khronos renames one, they may know either name, and no method vanishes.
+        let mut familiar = registry.clone();
         if let Ok(committed) = inputs::committed_registry() {
-            diff::adopt_parameter_names(&mut annotated, &committed);
+            diff::adopt_parameter_names(&mut familiar, &committed);
         }
-        Ok(Self { listing: generated_listing(&label, &annotated)?, label, registry })
+        let mut generated = generate(&familiar)?;
+        if familiar != registry {
+            generated = cmp::min_by_key(generated, generate(&registry)?, |generated| generated.problems.len());
+        }
+        Self::generated(label, registry, &generated)
+    }
+
+    fn generated(label: String, registry: Registry, generated: &Generated) -> Result<Self> {
+        for problem in generated.problems.iter().filter(|problem| !problem.is_unused_annotation()) {
+            eprintln!("warning: {label}: {problem}");
+        }
+        let listing = Listing::parse(LISTING, &generated.files[LISTING]).map_err(Error::msg)?;
+        Ok(Self { label, registry, listing })
     }
 
     fn committed(name: &str, commit: &str) -> Result<Self> {
@@ -80,12 +93,8 @@ impl Side {
     }
 }
 
-fn generated_listing(label: &str, registry: &Registry) -> Result<Listing> {
-    let generated = clad_generator::generate(registry, &inputs::annotations()?, Scope::Full);
-    for problem in generated.problems.iter().filter(|problem| !problem.is_unused_annotation()) {
-        eprintln!("warning: {label}: {problem}");
-    }
-    Listing::parse(LISTING, &generated.files[LISTING]).map_err(Error::msg)
+fn generate(registry: &Registry) -> Result<Generated> {
+    Ok(clad_generator::generate(registry, &inputs::annotations()?, Scope::Full))
 }
 
 fn commit(revision: &str) -> Result<String> {
