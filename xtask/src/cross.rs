@@ -1,6 +1,6 @@
 //! `cargo xtask cross`: checks clad for other targets, from an x86-64 Linux host.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
 use crate::rigs::drivers::Driver;
@@ -23,9 +23,6 @@ const CHECKED: [&str; 4] =
 const COMPARED: [(&str, &str); 3] =
     [(wine::TARGET, wine::COMPILER), ("i686-pc-windows-msvc", "i686-w64-mingw32-gcc"), (LINUX_32, "gcc -m32")];
 const LINUX_32: &str = "i686-unknown-linux-gnu";
-
-/// The examples that run a kernel through Wine's OpenCL 1.2 library, on the host's PoCL.
-const EXAMPLES: &[&str] = &["raw_saxpy"];
 
 pub(crate) fn run() -> Result<()> {
     let sh = &rigs::shell()?;
@@ -50,9 +47,14 @@ fn compare_headers(sh: &Shell, target: &str, compiler: &str) -> Result<()> {
     Ok(command.env("CLAD_ABI_TARGET", target).env("CLAD_ABI_CC", compiler).run()?)
 }
 
+/// Runs each form of the saxpy example through Wine's OpenCL 1.2 library, on the host's PoCL.
 fn run_examples(sh: &Shell, wine: &Wine) -> Result<()> {
     let pocl = Driver::pocl(sh)?;
-    for example in EXAMPLES {
+    let files = sh.read_dir("generated/examples")?;
+    let names = files.iter().filter_map(|file| file.file_stem()?.to_str());
+    let examples: Vec<_> = names.filter(|name| name.ends_with("saxpy")).collect();
+    ensure!(!examples.is_empty(), "generated/examples has no saxpy example");
+    for example in examples {
         let command = cmd!(sh, "cargo run --package clad --example {example} --target").arg(wine::TARGET);
         pocl.select(wine.host(command)).run()?;
     }
