@@ -16,7 +16,7 @@ use crate::{Buffer, Error, Kernel, Mem, Queue, Result};
 /// | In Rust | In the kernel |
 /// |---|---|
 /// | a number, a [vector](crate::vector) or another [`Pod`] type | the same, by value |
-/// | [`Buffer<T>`] | `global T*` or `constant T*` |
+/// | [`Buffer<T>`], [`Svm<T>`](crate::memory::Svm) | `global T*` or `constant T*` |
 /// | [`Local<T>`] | `local T*` |
 /// | [`Image<P, K>`](crate::Image) | `image2d_t`, or what its [kind](crate::image::ImageKind) says |
 /// | [`Sampler`](crate::Sampler) | `sampler_t` |

@@ -32,6 +32,15 @@ pub(super) fn check_flags(operation: &'static str, flags: MemFlags) -> Result<()
     }
 }
 
+pub(super) fn size_of_array(operation: &'static str, len: usize, element_size: usize) -> Result<usize> {
+    len.checked_mul(element_size).filter(|size| isize::try_from(*size).is_ok()).ok_or_else(|| {
+        Error::invalid_argument(
+            operation,
+            format_args!("{len} elements of {element_size} bytes exceed the address space"),
+        )
+    })
+}
+
 /// Creates a [`Buffer`] with flags or properties.
 ///
 /// ```no_run
@@ -110,10 +119,7 @@ impl BufferBuilder {
     }
 
     fn zeroed_bytes(&self, context: &Context, queue: &Queue, len: usize, element_size: usize) -> Result<Mem> {
-        let Some(size) = len.checked_mul(element_size).filter(|size| isize::try_from(*size).is_ok()) else {
-            let reason = format_args!("{len} elements of {element_size} bytes exceed the address space");
-            return Err(Error::invalid_argument("zeroed", reason));
-        };
+        let size = size_of_array("zeroed", len, element_size)?;
         if size == 0 || !queue.supports(Version::V1_2) {
             return self.copy_of_bytes(context, &zeros("zeroed", size)?);
         }

@@ -12,7 +12,7 @@ use super::part::{nothing, within};
 use super::usage::Claim;
 use crate::glue::call::Call;
 use crate::types::MapFlags;
-use crate::{Enqueue, Event, Mem, Queue, Result};
+use crate::{Enqueue, Mem, Queue, Result};
 
 /// Device memory that the host can read as a slice. Dropping it unmaps the memory, and blocks until that is done.
 pub struct Mapping<'a, T> {
@@ -27,17 +27,29 @@ pub struct MappingMut<'a, T>(pub(super) Mapping<'a, T>);
 /// What it takes to unmap.
 pub(super) struct Mapped<'a> {
     pub queue: &'a Queue,
-    pub mem: &'a Mem,
+    pub source: Source<'a>,
     pub address: *mut c_void,
     pub claim: Claim<'a>,
+}
+
+pub(super) enum Source<'a> {
+    Object(&'a Mem),
+    CoarseSvm,
+    FineSvm,
 }
 
 impl Mapped<'_> {
     fn unmap(self) -> Result<()> {
         // SAFETY: the address came from mapping this object, and the slice that referred to it is gone.
-        let unmapped = unsafe { self.queue.with_event().unmap_mem_object(self.mem, self.address) };
+        let unmapped = unsafe {
+            match self.source {
+                Source::Object(mem) => self.queue.with_event().unmap_mem_object(mem, self.address),
+                Source::CoarseSvm => self.queue.with_event().svm_unmap(self.address),
+                Source::FineSvm => return Ok(()),
+            }
+        };
         // Memory that may still be mapped must stay closed to commands.
-        unmapped.and_then(|event| Event::wait_all(&[&event])).inspect_err(|_| mem::forget(self.claim))
+        unmapped.and_then(|event| event.wait()).inspect_err(|_| mem::forget(self.claim))
     }
 }
 
@@ -111,7 +123,11 @@ impl<T: Pod> Buffer<T> {
         // SAFETY: the range is within the buffer, the call blocks, and the claim keeps every other command away.
         unsafe {
             let (address, ()) = queue.map_buffer(mem, true, flags, bytes.start, bytes.len())?;
-            Mapping::new("clEnqueueMapBuffer", Mapped { queue: queue.on, mem, address, claim }, range.len())
+            Mapping::new(
+                "clEnqueueMapBuffer",
+                Mapped { queue: queue.on, source: Source::Object(mem), address, claim },
+                range.len(),
+            )
         }
     }
 }

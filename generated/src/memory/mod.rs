@@ -11,6 +11,7 @@ mod part;
 mod pending;
 mod rect;
 mod scope;
+mod svm;
 pub(crate) mod usage;
 
 #[doc(no_inline)]
@@ -24,3 +25,4 @@ pub(crate) use self::part::{Tracked, nothing};
 pub use self::pending::{Pending, TransferError};
 pub use self::rect::{Rect, RectWithHost};
 pub use self::scope::{Scope, scope};
+pub use self::svm::Svm;

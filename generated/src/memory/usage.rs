@@ -3,7 +3,7 @@
 use std::ptr;
 use std::sync::atomic::Ordering::{Release, SeqCst};
 use std::sync::atomic::{AtomicIsize, AtomicPtr};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::info::QueueInfo;
 use crate::types::ExecutionStatus;
@@ -73,7 +73,7 @@ impl Usage {
     }
 
     fn remember(&self, operation: &'static str, queue: &Queue) -> Result<()> {
-        let mut unfinished = self.0.unfinished.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut unfinished = self.unfinished();
         if !unfinished.queues.contains(queue) {
             self.check_context(operation, queue)?;
             // From here on other commands wait for the lock. If none was admitted before, markers cover them all.
@@ -99,13 +99,31 @@ impl Usage {
         let record = &*self.0;
         record.state.compare_exchange(0, MAPPED, SeqCst, SeqCst).map_err(|state| refusal(operation, state))?;
         let claim = Claim(&record.state);
-        let mut unfinished = record.unfinished.lock().unwrap_or_else(PoisonError::into_inner);
+        self.finish().map(|()| claim)
+    }
+
+    /// Waits for every command that may still touch the memory. No other may be admitted meanwhile.
+    pub(super) fn finish(&self) -> Result<()> {
+        let mut unfinished = self.unfinished();
         unfinished.queues.iter().try_for_each(Queue::finish)?;
         // A marker that failed says nothing of the commands before it, so the memory stays out of reach.
         unfinished.markers.iter().try_for_each(Event::wait)?;
-        record.last_queue.store(ptr::null_mut(), SeqCst);
+        self.0.last_queue.store(ptr::null_mut(), SeqCst);
         *unfinished = Unfinished::default();
-        Ok(claim)
+        Ok(())
+    }
+
+    /// Events that end after every command that may still touch the memory. No other may be admitted meanwhile.
+    #[inline]
+    pub(super) fn markers(&self) -> Result<Vec<Event>> {
+        let mut unfinished = self.unfinished();
+        self.0.last_queue.store(ptr::null_mut(), SeqCst);
+        unfinished.let_go_of_queues()?;
+        unfinished.markers.iter().map(Event::try_clone).collect()
+    }
+
+    fn unfinished(&self) -> MutexGuard<'_, Unfinished> {
+        self.0.unfinished.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
