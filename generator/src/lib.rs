@@ -19,7 +19,8 @@ pub use emit::LISTING;
 pub use problem::Problem;
 
 /// The folders that hold nothing but generated files.
-pub const OWNED_FOLDERS: &[&str] = &[emit::SYS_FOLDER, emit::AUTO_FOLDER];
+pub const OWNED_FOLDERS: &[&str] =
+    &[emit::SYS_FOLDER, emit::AUTO_FOLDER, emit::ENTRY_POINTS_FOLDER, emit::WRAPPER_CALLS_FOLDER];
 
 /// How much of the crate to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

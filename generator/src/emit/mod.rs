@@ -1,6 +1,7 @@
 //! Prints a plan. Nothing here can fail, decides anything, or names an OpenCL command or constant.
 
 mod dispatch;
+mod fake;
 mod listing;
 mod methods;
 mod objects;
@@ -21,6 +22,8 @@ use crate::plan::Plan;
 
 pub(crate) const SYS_FOLDER: &str = "generated/src/sys";
 pub(crate) const AUTO_FOLDER: &str = "generated/src/auto";
+pub(crate) const ENTRY_POINTS_FOLDER: &str = "tests/src/auto";
+pub(crate) const WRAPPER_CALLS_FOLDER: &str = "tests/tests/fake/wrappers/auto";
 /// The path of the file that lists every generated public item.
 pub const LISTING: &str = "generated/api.txt";
 
@@ -36,6 +39,10 @@ pub(crate) fn emit(plan: &Plan) -> BTreeMap<String, String> {
         let typed = plan.typed.as_ref().map(|typed| scope.spawn(|| folder(AUTO_FOLDER, typed::modules(typed))));
         let mut files = folder(SYS_FOLDER, sys::modules(&plan.raw));
         files.insert(LISTING.to_owned(), format!("# {NOTICE}\n{}", listing::text(plan)));
+        if let Some(typed) = &plan.typed {
+            files.extend(folder(ENTRY_POINTS_FOLDER, fake::entry_points::modules(&plan.raw, typed)));
+            files.extend(folder(WRAPPER_CALLS_FOLDER, fake::wrapper_calls::modules(typed)));
+        }
         files.extend(typed.into_iter().flat_map(|typed| typed.join().expect("printing cannot fail")));
         files
     })

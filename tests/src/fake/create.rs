@@ -1,0 +1,124 @@
+//! Creates objects, with the answers that follow from their arguments.
+
+use clad::sys;
+
+use super::call::Call;
+use super::queries::answers;
+use super::signature::Kind;
+use super::state::{Outcome, State};
+
+impl State {
+    pub(super) fn create(&mut self, kind: Kind, call: &Call) -> Outcome<usize> {
+        match (kind, call.command) {
+            ("Context", _) => self.create_context(call),
+            ("Queue", _) => Ok(self.create_queue(call)),
+            ("Mem", _) => self.create_memory(call),
+            ("Program", _) => Ok(self.create_program(call)),
+            (_, "clCreateKernel") => self.create_kernel(call, &call.arg("kernel_name").text()),
+            (_, "clCloneKernel") => Ok(self.create_copy(call)),
+            (_, "clCreateUserEvent") => Ok(self.create_user_event(call)),
+            _ => Ok(self.create_child(kind, call)),
+        }
+    }
+
+    pub(super) fn create_child(&mut self, kind: Kind, call: &Call) -> usize {
+        self.add(kind, call.command, vec![call.subject()])
+    }
+
+    fn create_copy(&mut self, call: &Call) -> usize {
+        let original = self.object(call.subject());
+        let (kind, answers, bound) = (original.kind, original.answers.clone(), original.bound.clone());
+        let handle = self.create_child(kind, call);
+        let copy = self.object(handle);
+        (copy.answers, copy.bound) = (answers, bound);
+        handle
+    }
+
+    pub(super) fn create_sub_device(&mut self, call: &Call) -> usize {
+        let device = self.create_copy(call);
+        self.object(device).answers.extend(answers!(CL_DEVICE_PARENT_DEVICE: call.subject()));
+        device
+    }
+
+    fn create_context(&mut self, call: &Call) -> Outcome<usize> {
+        let platform = property(call, sys::CL_CONTEXT_PLATFORM as u64).unwrap_or_default() as usize;
+        let devices = if call.has("devices") { call.all("Device") } else { self.devices_of(platform, call)? };
+        if devices.is_empty() {
+            return Err(sys::CL_INVALID_VALUE);
+        }
+        let properties: Vec<_> = call.arg("properties").numbers().into_iter().map(|word| word as usize).collect();
+        let handle = self.add("Context", call.command, devices.clone());
+        let context = self.object(handle);
+        (context.devices, context.answers) = (devices, answers!(CL_CONTEXT_PROPERTIES: &properties[..]));
+        Ok(handle)
+    }
+
+    fn create_queue(&mut self, call: &Call) -> usize {
+        let flags = match call.command {
+            "clCreateCommandQueue" => call.word("properties"),
+            _ => property(call, sys::CL_QUEUE_PROPERTIES as u64).unwrap_or_default(),
+        };
+        let queue = self.create_child("Queue", call);
+        self.object(queue).answers = answers!(CL_QUEUE_DEVICE: call.size("device"), CL_QUEUE_PROPERTIES: flags);
+        queue
+    }
+
+    fn create_program(&mut self, call: &Call) -> usize {
+        let source = match call.command {
+            "clCreateProgramWithSource" => call.arg("strings").text(),
+            "clCreateProgramWithBinary" => match call.arg("binaries") {
+                super::Arg::List(binaries) if !binaries.is_empty() => binaries[0].text(),
+                _ => String::new(),
+            },
+            _ => call.all("Program").iter().map(|input| self.objects[input].source.as_str()).collect(),
+        };
+        let (handle, devices) = (self.create_child("Program", call), call.all("Device"));
+        let program = self.object(handle);
+        let names: Vec<_> = kernels(&source).map(|(name, _)| name).collect();
+        program.answers = answers! {
+            CL_PROGRAM_SOURCE: source.as_str(),
+            CL_PROGRAM_NUM_KERNELS: names.len(),
+            CL_PROGRAM_KERNEL_NAMES: names.join(";").as_str(),
+            CL_PROGRAM_BUILD_STATUS: sys::CL_BUILD_SUCCESS,
+            CL_PROGRAM_BUILD_LOG: "",
+        };
+        program.source = source;
+        if !devices.is_empty() {
+            program.devices = devices;
+        }
+        self.notify_built(call, handle);
+        handle
+    }
+
+    pub(super) fn kernel_names(&self, program: usize) -> Vec<String> {
+        kernels(&self.objects[&program].source).map(|(name, _)| name.to_owned()).collect()
+    }
+
+    pub(super) fn create_kernel(&mut self, call: &Call, name: &str) -> Outcome<usize> {
+        let found = kernels(&self.objects[&call.subject()].source).find(|(own, _)| *own == name);
+        let (_, arguments) = found.ok_or(sys::CL_INVALID_KERNEL_NAME)?;
+        let kernel = self.create_child("Kernel", call);
+        self.object(kernel).answers = answers! {
+            CL_KERNEL_FUNCTION_NAME: name,
+            CL_KERNEL_NUM_ARGS: arguments,
+            CL_KERNEL_PROGRAM: call.subject(),
+            CL_KERNEL_WORK_GROUP_SIZE: 256_usize,
+            CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: 32_usize,
+            CL_KERNEL_COMPILE_WORK_GROUP_SIZE: &[0_usize; 3][..],
+        };
+        Ok(kernel)
+    }
+}
+
+/// The value of a key in a property list that has no list values.
+fn property(call: &Call, key: u64) -> Option<u64> {
+    call.arg("properties").numbers().chunks_exact(2).find(|pair| pair[0] == key).map(|pair| pair[1])
+}
+
+/// The name and the number of arguments of each `kernel void name(...)`.
+fn kernels(source: &str) -> impl Iterator<Item = (&str, u32)> {
+    source.split("kernel void ").skip(1).filter_map(|rest| {
+        let (name, arguments) = rest.split_once(')')?.0.split_once('(')?;
+        Some((name.trim(), arguments.split(',').filter(|text| !matches!(text.trim(), "" | "void")).count() as u32))
+    })
+}

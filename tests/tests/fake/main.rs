@@ -1,0 +1,5 @@
+//! clad on the fake driver.
+#![allow(deprecated, reason = "deprecated commands are tested too")]
+#![allow(clippy::undocumented_unsafe_blocks, reason = "the fake driver accepts more than the specification does")]
+
+mod driver;
