@@ -1,6 +1,7 @@
 //! What a format says of a pixel.
 
 use crate::types::{ChannelOrder as Order, ChannelType as Type, ImageFormat};
+use crate::vector::Uint4;
 use crate::{Error, Result};
 
 impl ImageFormat {
@@ -50,3 +51,52 @@ pub(super) fn check_pixel<P>(operation: &'static str, format: ImageFormat, size:
     let reason = format_args!("a pixel of {format:?} has {size} bytes, but `{name}` has {own}");
     Err(Error::invalid_argument(operation, reason))
 }
+
+/// Red, green, blue and alpha, which the driver converts to an image's format. An array converts to one.
+///
+/// A depth image takes its value from the first.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Color {
+    /// For normalised and floating-point channels.
+    Float([f32; 4]),
+    /// For channels of signed integers.
+    Signed([i32; 4]),
+    /// For channels of unsigned integers.
+    Unsigned([u32; 4]),
+}
+
+impl Color {
+    /// The 16 bytes that the driver reads, if this is the kind of colour that `format` takes.
+    #[inline]
+    pub(super) fn bits(self, format: ImageFormat) -> Result<Uint4> {
+        let (given, bits) = match self {
+            Self::Float(color) => ("f32", color.map(f32::to_bits)),
+            Self::Signed(color) => ("i32", color.map(i32::cast_unsigned)),
+            Self::Unsigned(color) => ("u32", color),
+        };
+        let wanted = match format.channel_data_type {
+            Type::SIGNED_INT8 | Type::SIGNED_INT16 | Type::SIGNED_INT32 => "i32",
+            Type::UNSIGNED_INT8 | Type::UNSIGNED_INT16 | Type::UNSIGNED_INT32 => "u32",
+            Type::UNSIGNED_INT10X6_EXT | Type::UNSIGNED_INT12X4_EXT | Type::UNSIGNED_INT14X2_EXT => "u32",
+            _ => "f32",
+        };
+        if given == wanted {
+            return Ok(bits.into());
+        }
+        let reason = format_args!("{format:?} takes a colour of `[{wanted}; 4]`, but is given `[{given}; 4]`");
+        Err(Error::invalid_argument("fill", reason))
+    }
+}
+
+macro_rules! colors {
+    ($($variant:ident $channel:ty),*) => {$(
+        impl From<[$channel; 4]> for Color {
+            #[inline]
+            fn from(color: [$channel; 4]) -> Self {
+                Self::$variant(color)
+            }
+        }
+    )*};
+}
+
+colors!(Float f32, Signed i32, Unsigned u32);

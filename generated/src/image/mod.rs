@@ -1,11 +1,21 @@
-//! Images of every kind, and the samplers that kernels read them with.
+//! Images of every kind.
 //!
-//! An [`Image`] moves data as a [`Buffer`](crate::Buffer) does, with a [`Region`] in place of a range.
+//! An [`Image`] moves data as a [`Buffer`](crate::Buffer) does, with a [`Region`] in place of a range. Kernels read it
+//! through a [`Sampler`](crate::Sampler).
 
+mod backed;
+mod builder;
+mod commands;
 mod format;
 mod kind;
+mod mapping;
 mod object;
+mod region;
 mod sampler;
 
+pub use self::builder::ImageBuilder;
+pub use self::format::Color;
 pub use self::kind::{D1, D1Array, D1Buffer, D2, D2Array, D3, ImageKind};
+pub use self::mapping::{ImageMapping, ImageMappingMut};
 pub use self::object::Image;
+pub use self::region::{ImagePart, Region};

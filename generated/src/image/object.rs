@@ -17,6 +17,22 @@ use crate::types::{Extension, ImageFormat, MemObjectType, Version};
 use crate::{Error, Mem, Result};
 
 /// An image of the kind `K`, whose pixels the host sees as `P`.
+///
+/// ```no_run
+/// use clad::image::Region;
+/// use clad::types::{ChannelOrder, ChannelType, ImageFormat};
+/// use clad::{Image, Queue};
+///
+/// let queue = Queue::best()?;
+/// let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::UNORM_INT8);
+/// let mut image = Image::<[u8; 4]>::zeroed(&queue, format, [640, 480])?;
+/// image.fill(&queue, Region::new([0, 0], [8, 8]), [1.0, 0.0, 0.0, 1.0])?;
+/// assert_eq!(image.to_vec(&queue)?[0], [255, 0, 0, 255]);
+/// # Ok::<(), clad::Error>(())
+/// ```
+///
+/// `P` is any [`Pod`] type that is as large as a pixel of the format. Each command takes a `&Queue` or an
+/// [`Enqueue`](crate::Enqueue), and a [part](super::ImagePart) of the image, which may be empty.
 pub struct Image<P, K: ImageKind = D2> {
     mem: Mem,
     size: K::Axes,

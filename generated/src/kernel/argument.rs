@@ -20,6 +20,7 @@ use crate::{Buffer, Error, Kernel, Mem, Queue, Result};
 /// | [`Local<T>`] | `local T*` |
 /// | [`Image<P, K>`](crate::Image) | `image2d_t`, or what its [kind](crate::image::ImageKind) says |
 /// | [`Sampler`](crate::Sampler) | `sampler_t` |
+/// | [`Pipe<T>`](crate::memory::Pipe) | `pipe T` |
 pub trait KernelArg: Bind {}
 
 impl<T: Bind> KernelArg for T {}

@@ -264,7 +264,7 @@ fn whole_elements<T>(operation: &'static str, bytes: usize) -> Result<usize> {
 }
 
 /// Device memory can be larger than the host's, so running out is an error here.
-pub(super) fn zeros<T: Pod>(operation: &'static str, len: usize) -> Result<Vec<T>> {
+pub(crate) fn zeros<T: Pod>(operation: &'static str, len: usize) -> Result<Vec<T>> {
     let mut zeros = Vec::new();
     if zeros.try_reserve_exact(len).is_err() {
         return Err(Error::invalid_argument(operation, format_args!("the host has no memory for {len} elements")));

@@ -23,7 +23,7 @@ const ALLOWED: MemFlags = MemFlags::READ_WRITE
     .union(MemFlags::HOST_NO_ACCESS)
     .union(MemFlags::ALLOC_HOST_PTR);
 
-pub(super) fn check_flags(operation: &'static str, flags: MemFlags) -> Result<()> {
+pub(crate) fn check_flags(operation: &'static str, flags: MemFlags) -> Result<()> {
     match flags.difference(ALLOWED) {
         others if others.is_empty() => Ok(()),
         others => {
@@ -53,8 +53,8 @@ pub(super) fn size_of_array(operation: &'static str, len: usize, element_size: u
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct BufferBuilder {
-    flags: MemFlags,
-    properties: Option<MemProperties>,
+    pub(crate) flags: MemFlags,
+    pub(crate) properties: Option<MemProperties>,
 }
 
 impl BufferBuilder {

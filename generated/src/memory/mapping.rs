@@ -16,7 +16,7 @@ use crate::{Enqueue, Mem, Queue, Result};
 
 /// Device memory that the host can read as a slice. Dropping it unmaps the memory, and blocks until that is done.
 pub struct Mapping<'a, T> {
-    elements: NonNull<[T]>,
+    pub(crate) elements: NonNull<[T]>,
     /// `None` for an empty slice, for which nothing is mapped.
     mapped: Option<Mapped<'a>>,
 }
@@ -25,14 +25,14 @@ pub struct Mapping<'a, T> {
 pub struct MappingMut<'a, T>(pub(super) Mapping<'a, T>);
 
 /// What it takes to unmap.
-pub(super) struct Mapped<'a> {
+pub(crate) struct Mapped<'a> {
     pub queue: &'a Queue,
     pub source: Source<'a>,
     pub address: *mut c_void,
     pub claim: Claim<'a>,
 }
 
-pub(super) enum Source<'a> {
+pub(crate) enum Source<'a> {
     Object(&'a Mem),
     CoarseSvm,
     FineSvm,
@@ -55,7 +55,7 @@ impl Mapped<'_> {
 
 impl<'a, T: Pod> Mapping<'a, T> {
     /// The driver must have mapped `len` elements at the address.
-    pub(super) unsafe fn new(command: &'static str, mapped: Mapped<'a>, len: usize) -> Result<Self> {
+    pub(crate) unsafe fn new(command: &'static str, mapped: Mapped<'a>, len: usize) -> Result<Self> {
         let (address, call) = (mapped.address.cast::<T>(), Call::new(command, mapped.queue.0.dispatch));
         match NonNull::new(address).filter(|start| start.is_aligned()) {
             Some(start) => Ok(Self { elements: NonNull::slice_from_raw_parts(start, len), mapped: Some(mapped) }),
@@ -69,7 +69,7 @@ impl<'a, T: Pod> Mapping<'a, T> {
     }
 
     /// `len` elements that take no bytes.
-    pub(super) fn empty(len: usize) -> Self {
+    pub(crate) fn empty(len: usize) -> Self {
         Self { elements: NonNull::slice_from_raw_parts(NonNull::dangling(), len), mapped: None }
     }
 

@@ -9,6 +9,7 @@ mod builder;
 mod mapping;
 mod part;
 mod pending;
+mod pipe;
 mod rect;
 mod scope;
 mod svm;
@@ -21,8 +22,15 @@ pub use self::buffer::Buffer;
 pub use self::builder::BufferBuilder;
 pub use self::mapping::{Mapping, MappingMut};
 pub use self::part::{Memory, Part};
-pub(crate) use self::part::{Tracked, nothing};
+pub(crate) use self::part::{Tracked, Transfer, mismatch, nothing, read_blocking, same_len, within, write_blocking};
 pub use self::pending::{Pending, TransferError};
+pub use self::pipe::Pipe;
 pub use self::rect::{Rect, RectWithHost};
 pub use self::scope::{Scope, scope};
 pub use self::svm::Svm;
+pub(crate) use self::{
+    buffer::zeros,
+    builder::check_flags,
+    mapping::{Mapped, Source},
+    rect::volume,
+};

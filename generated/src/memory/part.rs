@@ -53,7 +53,7 @@ pub trait Transfer<M: Memory> {
 }
 
 #[inline]
-pub(super) fn read_blocking<M: Memory, E: Completion>(
+pub(crate) fn read_blocking<M: Memory, E: Completion>(
     memory: &M,
     queue: Enqueue<'_, E>,
     part: impl Part<M>,
@@ -66,7 +66,7 @@ pub(super) fn read_blocking<M: Memory, E: Completion>(
 
 /// A blocking write may return once the driver has its own copy, so it counts as unfinished.
 #[inline]
-pub(super) fn write_blocking<M: Memory, E: Completion>(
+pub(crate) fn write_blocking<M: Memory, E: Completion>(
     memory: &mut M,
     queue: Enqueue<'_, E>,
     part: impl Part<M>,
@@ -90,7 +90,7 @@ pub(crate) fn nothing<E: Completion>(queue: Enqueue<'_, E>, blocking: bool) -> R
 
 /// The bounds as a range within `0..len`.
 #[inline]
-pub(super) fn within(operation: &'static str, bounds: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>> {
+pub(crate) fn within(operation: &'static str, bounds: impl RangeBounds<usize>, len: usize) -> Result<Range<usize>> {
     // Wider numbers cannot overflow, and keep the error true to what was asked.
     let start = match bounds.start_bound() {
         Bound::Included(start) => *start as u128,
@@ -119,12 +119,12 @@ fn outside(operation: &'static str, start: u128, end: u128, len: usize) -> Error
 
 /// Checks that two named things have the same number of elements.
 #[inline]
-pub(super) fn same_len(operation: &'static str, first: (&str, usize), second: (&str, usize)) -> Result<()> {
+pub(crate) fn same_len(operation: &'static str, first: (&str, usize), second: (&str, usize)) -> Result<()> {
     if first.1 == second.1 { Ok(()) } else { Err(mismatch(operation, first.0, &first.1, second.0, &second.1)) }
 }
 
 #[cold]
-pub(super) fn mismatch(
+pub(crate) fn mismatch(
     operation: &'static str,
     first: &str,
     first_size: &dyn fmt::Debug,

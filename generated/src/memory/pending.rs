@@ -20,7 +20,7 @@ pub struct Pending<T: Send + 'static> {
 }
 
 impl<T: Pod + Send> Pending<T> {
-    pub(super) fn read<M: Memory<Element = T>>(
+    pub(crate) fn read<M: Memory<Element = T>>(
         memory: &M,
         queue: Enqueue<'_>,
         part: impl Part<M>,
@@ -33,7 +33,7 @@ impl<T: Pod + Send> Pending<T> {
         })
     }
 
-    pub(super) fn write<M: Memory<Element = T>>(
+    pub(crate) fn write<M: Memory<Element = T>>(
         memory: &mut M,
         queue: Enqueue<'_>,
         part: impl Part<M>,

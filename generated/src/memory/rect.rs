@@ -89,7 +89,7 @@ impl<const N: usize> Rect<N> {
     }
 }
 
-pub(super) fn volume(axes: &[usize]) -> Option<usize> {
+pub(crate) fn volume(axes: &[usize]) -> Option<usize> {
     if axes.contains(&0) { Some(0) } else { axes.iter().try_fold(1, |volume: usize, axis| volume.checked_mul(*axis)) }
 }
 

@@ -1,0 +1,96 @@
+//! Images whose pixels lie in a buffer.
+
+use std::ptr;
+
+use bytemuck::Pod;
+
+use super::builder::describe;
+use super::{D1Buffer, D2, Image, ImageKind};
+use crate::info::{DeviceInfo, MemInfo};
+use crate::memory::{mismatch, volume};
+use crate::types::{Extension, ImageFormat, MemFlags, MemObjectType, Version};
+use crate::{Buffer, Error, ErrorKind, Queue, Result};
+
+const NAME: &str = "from_buffer";
+
+impl<P: Pod> Image<P, D1Buffer> {
+    /// An image whose pixels are the elements of `buffer`.
+    ///
+    /// It has the buffer's flags, and shares the memory as a [sub-buffer](Buffer::sub_buffer) does.
+    pub fn from_buffer(queue: &Queue, format: ImageFormat, buffer: &mut Buffer<P>) -> Result<Self> {
+        let width = buffer.len();
+        check_alignment(buffer, 1)?;
+        Self::over(queue, buffer, format, [width], width)
+    }
+}
+
+impl<P: Pod> Image<P, D2> {
+    /// An image whose rows start every `row_pitch` elements of `buffer`, on devices that offer this.
+    ///
+    /// The pitch must be a multiple of the device's `IMAGE_PITCH_ALIGNMENT`. The image has the buffer's flags, and
+    /// shares the memory as a [sub-buffer](Buffer::sub_buffer) does.
+    pub fn from_buffer_rows(
+        queue: &Queue,
+        format: ImageFormat,
+        size: [usize; 2],
+        buffer: &mut Buffer<P>,
+        row_pitch: usize,
+    ) -> Result<Self> {
+        let (device, [width, _]) = (queue.device()?, size);
+        let can_ask = device.supports(Version::V2_0) || device.supports(Extension::KHR_IMAGE2D_FROM_BUFFER);
+        let step = if can_ask { device.info(DeviceInfo::IMAGE_PITCH_ALIGNMENT)? as usize } else { 0 };
+        if step == 0 {
+            return Err(Error::new(ErrorKind::Unsupported {
+                command: "Image::from_buffer_rows",
+                version: None,
+                extension: Some(Extension::KHR_IMAGE2D_FROM_BUFFER),
+                found: format!("{} does not offer that extension", device.info(DeviceInfo::NAME)?),
+            }));
+        }
+        if row_pitch < width || !row_pitch.is_multiple_of(step) {
+            let reason = format_args!("the pitch {row_pitch} must be a multiple of {step}, and at least {width}");
+            return Err(Error::invalid_argument(NAME, reason));
+        }
+        check_alignment(buffer, device.info(DeviceInfo::IMAGE_BASE_ADDRESS_ALIGNMENT)? as usize)?;
+        Self::over(queue, buffer, format, size, row_pitch)
+    }
+}
+
+impl<P: Pod, K: ImageKind> Image<P, K> {
+    /// `row_pitch` must be at least the width.
+    pub(super) fn over(
+        queue: &Queue,
+        buffer: &mut Buffer<P>,
+        format: ImageFormat,
+        size: K::Axes,
+        row_pitch: usize,
+    ) -> Result<Self> {
+        buffer.usage.check_context(NAME, queue)?;
+        Self::check(NAME, queue, buffer.info(MemInfo::FLAGS)?, format, size)?;
+        let mut padded = size;
+        padded.as_mut()[0] = row_pitch;
+        if volume(padded.as_ref()).is_none_or(|needed| needed > buffer.len()) {
+            return Err(mismatch(NAME, "the image with its padding", &padded, "the buffer", &buffer.len()));
+        }
+        let mut shape = describe(K::TYPE, size.as_ref());
+        shape.anonymous.buffer = buffer.as_raw();
+        if K::TYPE == MemObjectType::IMAGE2D {
+            shape.image_row_pitch = row_pitch * size_of::<P>();
+        }
+        // A driver may copy the pixels now.
+        let _use = buffer.usage.begin(NAME)?;
+        // SAFETY: the buffer is of this context, initialised and large enough, and the image shares its usage.
+        let mem = unsafe { buffer.usage.context().create_image(MemFlags::empty(), format, &shape, ptr::null_mut()) }?;
+        Self::new(NAME, mem, buffer.usage.share())
+    }
+}
+
+/// Checks that the host memory of a buffer, if it has any, starts at a multiple of so many pixels.
+fn check_alignment<P>(buffer: &Buffer<P>, pixels: usize) -> Result<()> {
+    let (start, bytes) = (buffer.info(MemInfo::HOST_PTR)?, pixels.saturating_mul(size_of::<P>()).max(1));
+    if start.addr().is_multiple_of(bytes) {
+        return Ok(());
+    }
+    let reason = format_args!("the buffer's host memory is at {start:p}, but an image needs an alignment of {bytes}");
+    Err(Error::invalid_argument(NAME, reason))
+}

@@ -1,0 +1,186 @@
+//! Creates images.
+
+use std::ffi::c_void;
+
+use bytemuck::Pod;
+
+use super::format::check_pixel;
+use super::kind::three;
+use super::{Image, ImageKind};
+use crate::info::DeviceInfo;
+use crate::memory::usage::Usage;
+use crate::memory::{BufferBuilder, check_flags, same_len, volume, zeros};
+use crate::properties::MemProperties;
+use crate::types::{ImageFormat, MemFlags, MemObjectType as Type, Version};
+use crate::{Context, Error, Mem, Queue, Result, sys};
+
+/// Creates an [`Image`] with flags or properties.
+///
+/// ```no_run
+/// # let queue = clad::Queue::best()?;
+/// use clad::types::{ChannelOrder, ChannelType, ImageFormat, MemFlags};
+/// use clad::{Image, image::ImageBuilder};
+///
+/// let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::FLOAT);
+/// let target: Image<[f32; 4]> = ImageBuilder::new().flags(MemFlags::WRITE_ONLY).zeroed(&queue, format, [64, 64])?;
+/// # Ok::<(), clad::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct ImageBuilder(BufferBuilder);
+
+impl ImageBuilder {
+    /// An image that kernels and the host can read and write.
+    #[inline]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// As [`BufferBuilder::flags`].
+    #[inline]
+    pub fn flags(self, flags: MemFlags) -> Self {
+        Self(self.0.flags(flags))
+    }
+
+    /// As [`BufferBuilder::properties`].
+    #[inline]
+    pub fn properties(self, properties: MemProperties) -> Self {
+        Self(self.0.properties(properties))
+    }
+
+    /// As [`Image::from_slice`].
+    pub fn copy_of<P: Pod, K: ImageKind>(
+        &self,
+        queue: &Queue,
+        format: ImageFormat,
+        size: K::Axes,
+        pixels: &[P],
+    ) -> Result<Image<P, K>> {
+        const NAME: &str = "from_slice";
+        let len = Image::<P, K>::check(NAME, queue, self.0.flags, format, size)?;
+        same_len(NAME, ("the image", len), ("the host slice", pixels.len()))?;
+        if K::TYPE == Type::IMAGE1D_BUFFER {
+            return Image::over(queue, &mut self.0.copy_of(queue, pixels)?, format, size, len);
+        }
+        let (context, host) = (queue.context()?, pixels.as_ptr().cast_mut().cast());
+        // SAFETY: the slice has a `P` for each position, and a `P` is as large as a pixel.
+        let mem = unsafe { self.create(&context, format, &describe(K::TYPE, size.as_ref()), host) }?;
+        Image::new(NAME, mem, Usage::new(context))
+    }
+
+    /// As [`Image::zeroed`].
+    pub fn zeroed<P: Pod, K: ImageKind>(
+        &self,
+        queue: &Queue,
+        format: ImageFormat,
+        size: K::Axes,
+    ) -> Result<Image<P, K>> {
+        // A fill would need OpenCL 1.2, and need not write the bits that a format ignores.
+        let len = Image::<P, K>::check("zeroed", queue, self.0.flags, format, size)?;
+        self.copy_of(queue, format, size, &zeros("zeroed", len)?)
+    }
+
+    /// `host` must hold the whole image, with no gaps.
+    #[inline]
+    #[allow(deprecated, reason = "platforms before 1.2 have only the older calls")]
+    unsafe fn create(
+        &self,
+        context: &Context,
+        format: ImageFormat,
+        shape: &sys::cl_image_desc,
+        host: *mut c_void,
+    ) -> Result<Mem> {
+        check_flags("ImageBuilder::flags", self.0.flags)?;
+        let (flags, is_old) = (self.0.flags | MemFlags::COPY_HOST_PTR, !context.supports(Version::V1_2));
+        let sys::cl_image_desc { image_width: width, image_height: height, image_depth: depth, .. } = *shape;
+        // SAFETY: the driver only reads `host`, before it returns, and unsafe setters answer for the properties.
+        unsafe {
+            match (&self.0.properties, Type::from_raw(shape.image_type)) {
+                (Some(properties), _) => context.create_image_with_properties(properties, flags, format, shape, host),
+                (_, Type::IMAGE2D) if is_old => context.create_image_2d(flags, format, width, height, 0, host),
+                (_, Type::IMAGE3D) if is_old => {
+                    context.create_image_3d(flags, format, width, height, depth, 0, 0, host)
+                }
+                _ => context.create_image(flags, format, shape, host),
+            }
+        }
+    }
+}
+
+impl<P: Pod, K: ImageKind> Image<P, K> {
+    /// A copy of `pixels`, which lie row after row, in the queue's context.
+    ///
+    /// The format must be among the [supported ones](Self::supported_formats), and no axis may be 0.
+    pub fn from_slice(queue: &Queue, format: ImageFormat, size: K::Axes, pixels: &[P]) -> Result<Self> {
+        ImageBuilder::new().copy_of(queue, format, size, pixels)
+    }
+
+    /// As [`Image::from_slice`], with every byte 0.
+    pub fn zeroed(queue: &Queue, format: ImageFormat, size: K::Axes) -> Result<Self> {
+        ImageBuilder::new().zeroed(queue, format, size)
+    }
+
+    /// The formats that an image of this type can have in the queue's context, if kernels use it as `flags` say.
+    ///
+    /// [`Context::supported_image_formats`] lists those of every pixel size.
+    pub fn supported_formats(queue: &Queue, flags: MemFlags) -> Result<Vec<ImageFormat>> {
+        let mut formats = offered_formats(queue, flags, K::TYPE)?;
+        formats.retain(|format| format.pixel_size() == Some(size_of::<P>()));
+        Ok(formats)
+    }
+
+    /// The number of pixels, if the queue's device can have such an image. Not every driver checks that itself.
+    pub(super) fn check(
+        operation: &'static str,
+        queue: &Queue,
+        flags: MemFlags,
+        format: ImageFormat,
+        size: K::Axes,
+    ) -> Result<usize> {
+        let refuse = |reason: std::fmt::Arguments<'_>| Error::invalid_argument(operation, reason);
+        let pixel_size = format.pixel_size().ok_or_else(|| refuse(format_args!("{format:?} has no pixel size")))?;
+        check_pixel::<P>(operation, format, pixel_size)?;
+        let (kind, device, mut most) = (K::TYPE, queue.device()?, size);
+        if !offered_formats(queue, flags, kind)?.contains(&format) {
+            return Err(refuse(format_args!("the context does not offer {format:?} for {kind:?} with {flags:?}")));
+        }
+        for (limit, query) in most.as_mut().iter_mut().zip(limit_queries(kind)) {
+            *limit = device.info(query)?;
+        }
+        if size.as_ref().iter().zip(most.as_ref()).any(|(axis, limit)| axis == &0 || axis > limit) {
+            return Err(refuse(format_args!("each axis of {size:?} must be from 1 to the device's limit, {most:?}")));
+        }
+        let largest = device.info(DeviceInfo::MAX_MEM_ALLOC_SIZE)?;
+        volume(size.as_ref()).filter(|pixels| *pixels as u64 <= largest / pixel_size as u64).ok_or_else(|| {
+            refuse(format_args!("{size:?} pixels of {pixel_size} bytes exceed the device's limit of {largest} bytes"))
+        })
+    }
+}
+
+#[inline]
+fn offered_formats(queue: &Queue, flags: MemFlags, kind: Type) -> Result<Vec<ImageFormat>> {
+    let access = MemFlags::READ_ONLY | MemFlags::WRITE_ONLY | MemFlags::READ_WRITE | MemFlags::KERNEL_READ_AND_WRITE;
+    let access = if flags.intersects(access) { flags & access } else { MemFlags::READ_WRITE };
+    queue.context()?.supported_image_formats(access, kind)
+}
+
+#[inline]
+fn limit_queries(kind: Type) -> [DeviceInfo<usize>; 3] {
+    let (width, layers) = (DeviceInfo::IMAGE2D_MAX_WIDTH, DeviceInfo::IMAGE_MAX_ARRAY_SIZE);
+    match kind {
+        Type::IMAGE1D_BUFFER => [DeviceInfo::IMAGE_MAX_BUFFER_SIZE; 3],
+        Type::IMAGE1D_ARRAY => [width, layers, layers],
+        Type::IMAGE3D => [DeviceInfo::IMAGE3D_MAX_WIDTH, DeviceInfo::IMAGE3D_MAX_HEIGHT, DeviceInfo::IMAGE3D_MAX_DEPTH],
+        _ => [width, DeviceInfo::IMAGE2D_MAX_HEIGHT, layers],
+    }
+}
+
+#[inline]
+pub(super) fn describe(kind: Type, size: &[usize]) -> sys::cl_image_desc {
+    let (size, image_array_size) = match (kind, size) {
+        (Type::IMAGE1D_ARRAY | Type::IMAGE2D_ARRAY, [layer @ .., layers]) => (layer, *layers),
+        _ => (size, 0),
+    };
+    let ([image_width, image_height, image_depth], image_type) = (three(size, 0), kind.as_raw());
+    sys::cl_image_desc { image_type, image_width, image_height, image_depth, image_array_size, ..Default::default() }
+}
