@@ -117,6 +117,11 @@ impl Error {
         }
     }
 
+    #[inline]
+    pub(crate) fn kind_mut(&mut self) -> &mut ErrorKind {
+        &mut self.0
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind) -> Self {
         Self(Box::new(kind))

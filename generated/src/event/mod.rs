@@ -13,7 +13,7 @@ use std::ffi::c_void;
 pub use self::user::UserEvent;
 use crate::glue::call::failure;
 use crate::info::EventInfo;
-use crate::types::ExecutionStatus;
+use crate::types::{ExecutionStatus, Status};
 use crate::{Event, Result, callback, sys};
 
 impl Event {
@@ -50,7 +50,11 @@ impl Event {
     /// After an error `closure` has been dropped without running.
     pub fn on_complete(&self, closure: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         let event = self.try_clone()?;
-        let job = Box::new(move || closure(event.wait()));
+        let job = Box::new(move || {
+            let result = event.wait();
+            drop(event);
+            closure(result);
+        });
         // Oclgrind never calls a callback that comes after the end.
         if self.ended_after_flush()? {
             callback::prepare().map(|()| callback::run_later(job))
@@ -64,14 +68,17 @@ impl Event {
         Ok(self.status()?.as_raw() <= ExecutionStatus::COMPLETE.as_raw())
     }
 
-    /// Makes sure that the command will start, which some drivers do by running it. The queue of one that has ended may
-    /// be gone.
+    /// Makes sure that the command will start, which some drivers do by running it.
     #[inline]
     fn ended_after_flush(&self) -> Result<bool> {
-        if !self.has_ended()?
-            && let Some(queue) = self.info(EventInfo::COMMAND_QUEUE)?
-        {
-            queue.flush()?;
+        if self.has_ended()? {
+            return Ok(true);
+        }
+        match self.info(EventInfo::COMMAND_QUEUE) {
+            Ok(Some(queue)) => queue.flush()?,
+            // The queue has been released, which flushed it.
+            Err(error) if error.status() == Some(Status::INVALID_COMMAND_QUEUE) => {}
+            user_event_or_error => _ = user_event_or_error?,
         }
         self.has_ended()
     }

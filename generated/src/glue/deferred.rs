@@ -29,14 +29,14 @@ static ANY_UNSET: AtomicBool = AtomicBool::new(false);
 
 /// Returns whether it took over the reference, to call `release` later. The caller must own the reference.
 #[inline]
-pub(super) unsafe fn takes(handle: Handle, command: &str, release: unsafe fn(Handle)) -> bool {
-    ANY_UNSET.load(Ordering::Acquire) && defer(command, Release(handle, release))
+pub(super) unsafe fn takes(handle: Handle, release: unsafe fn(Handle)) -> bool {
+    ANY_UNSET.load(Ordering::Acquire) && defer(Release(handle, release))
 }
 
 #[cold]
-fn defer(command: &str, release: Release) -> bool {
+fn defer(release: Release) -> bool {
     let mut state = locked(&STATE);
-    let must_wait = command != "clReleaseEvent" && state.unset.iter().any(|of| of.shares_platform(release.0.dispatch));
+    let must_wait = state.unset.iter().any(|of| of.shares_platform(release.0.dispatch));
     if must_wait {
         state.releases.push(release);
     }

@@ -3,6 +3,7 @@
 pub(crate) mod arguments;
 mod build_log;
 pub(crate) mod call;
+pub(crate) mod companions;
 pub(crate) mod convert;
 pub(crate) mod deferred;
 pub(crate) mod dispatch;

@@ -1,5 +1,6 @@
 //! What every owned handle has in common.
 
+use std::any::TypeId;
 use std::ffi::c_void;
 use std::mem::{self, ManuallyDrop};
 use std::ptr::{self, NonNull};
@@ -8,8 +9,8 @@ use super::arguments::Address;
 use super::call::Call;
 use super::convert::FromDriver;
 use super::dispatch::Dispatch;
-use super::{deferred, probe};
-use crate::{Context, Library, Result, sys};
+use super::{companions, deferred, probe};
+use crate::{Context, Event, Library, Queue, Result, sys};
 
 /// A live object, and the commands that its driver offers for it.
 #[derive(Clone, Copy)]
@@ -44,7 +45,7 @@ impl<Raw> Counter<Raw> {
 }
 
 /// A transparent wrapper of [`Handle`] that owns one reference. Only generated types implement it.
-pub trait Counted: Sized {
+pub trait Counted: Sized + 'static {
     type Raw: Address;
     const SOURCE: Source;
 
@@ -111,6 +112,9 @@ impl Handle {
             // SAFETY: the caller vouches for the handle.
             Call::new(command, self.dispatch).check(unsafe { function(T::Raw::from_address(self.raw.as_ptr())) })?;
         }
+        if is::<T, Queue>() {
+            companions::retain(self);
+        }
         // SAFETY: the reference that was just added is the result's.
         Ok(unsafe { self.into_object() })
     }
@@ -118,15 +122,20 @@ impl Handle {
     /// Gives up a reference to a `T`. A failure has nobody to be reported to.
     #[inline]
     pub(crate) unsafe fn release<T: Counted>(self) {
-        if let Some(Counter { command, function }) = T::release(&self.dispatch.tables) {
-            // SAFETY: the caller owns the reference, which goes to one of the two.
-            unsafe {
-                if !deferred::takes(self, command, Self::release::<T>) {
-                    function(T::Raw::from_address(self.raw.as_ptr()));
-                }
-            }
+        let Some(Counter { function, .. }) = T::release(&self.dispatch.tables) else { return };
+        // SAFETY: the caller owns the reference.
+        if !is::<T, Event>() && unsafe { deferred::takes(self, Self::release::<T>) } {
+            return;
         }
+        let _parents = if is::<T, Queue>() { companions::release(self) } else { None };
+        // SAFETY: the caller owns the reference.
+        unsafe { function(T::Raw::from_address(self.raw.as_ptr())) };
     }
+}
+
+#[inline]
+fn is<T: 'static, Other: 'static>() -> bool {
+    TypeId::of::<T>() == TypeId::of::<Other>()
 }
 
 impl<T: Counted> FromDriver for T {

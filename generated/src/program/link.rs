@@ -30,8 +30,9 @@ impl Context {
             }
             devices.iter().try_for_each(|device| check_compiled(index, program, device))?;
         }
+        // PoCL drops the details of arguments if there are options, even empty ones.
         // SAFETY: each program is compiled for each device, and the locks keep it so.
-        unsafe { self.link_program(&[], Some(options), programs) }
+        unsafe { self.link_program(&[], Some(options).filter(|options| !options.is_empty()), programs) }
     }
 }
 

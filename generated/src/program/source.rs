@@ -31,7 +31,7 @@ impl Program {
 /// The sources and options of a [`Program`]. [`Program::builder`] makes one.
 ///
 /// Sources and files are joined in order, into one translation unit. Logs count the lines of each from 1, and name it
-/// by its path or as `source 2`. A byte-order mark and CRLF line ends change nothing.
+/// by its path or as `source 2`; only Oclgrind counts through all of them. A byte-order mark and CRLF line ends change nothing.
 ///
 /// ```no_run
 /// # let context = clad::Queue::best()?.context()?;
@@ -87,7 +87,7 @@ impl<'a> ProgramBuilder<'a> {
     #[inline]
     pub fn build(&self, context: &Context) -> Result<Program> {
         if self.headers.is_empty() {
-            build(context, &self.joined()?, &self.options)
+            build(context, &self.joined()?, &self.options).map_err(|error| self.with_path(error))
         } else {
             // Only a separate compilation takes headers.
             context.link(&[&self.compile(context)?], "")
@@ -105,7 +105,9 @@ impl<'a> ProgramBuilder<'a> {
             headers.push(context.create_program_with_source(&[&clean(name, source)?, "\n"])?);
         }
         let headers: Vec<_> = headers.iter().collect();
-        program.compile(&[], Some(&all_options(context, &self.options)), &headers, &names)?;
+        program
+            .compile(&[], Some(&all_options(context, &self.options)), &headers, &names)
+            .map_err(|error| self.with_path(error))?;
         Ok(program)
     }
 
@@ -120,11 +122,24 @@ impl<'a> ProgramBuilder<'a> {
                 Part::Text(text) => (format!("source {}", index + 1), *text),
                 Part::File(path) => (path.display().to_string(), &*read(path)?),
             };
+            if self.parts.len() == 1 {
+                // Oclgrind's logs would count a `#line`, and not obey it.
+                return clean(&name, text);
+            }
             let literal = name.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
             // The second line break is for a part that ends in a backslash.
             joined.extend(["#line 1 \"", &literal, "\"\n", &clean(&name, text)?, "\n\n"]);
         }
         Ok(joined)
+    }
+
+    /// Names a lone file in the logs, since no `#line` does.
+    #[inline]
+    fn with_path(&self, mut error: Error) -> Error {
+        if let ([Part::File(path)], ErrorKind::Build { logs, .. }) = (&self.parts[..], error.kind_mut()) {
+            logs.iter_mut().for_each(|log| log.text = format!("In {}:\n{}", path.display(), log.text));
+        }
+        error
     }
 }
 

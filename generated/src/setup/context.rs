@@ -1,14 +1,20 @@
 //! Makes contexts.
 
 use std::ffi::{CStr, c_char, c_void};
-use std::fmt;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::{fmt, ptr};
 
+use crate::glue::lock::locked;
 use crate::info::DeviceInfo;
 use crate::properties::ContextProperties;
 use crate::{Context, Device, Error, Platform, Result, callback};
 
 type ErrorHandler = Arc<dyn Fn(&str) + Send + Sync>;
+
+/// Drivers get a key and not an address, so one that passes back something else cannot do harm.
+static HANDLERS: Mutex<Vec<(usize, ErrorHandler)>> = Mutex::new(Vec::new());
+static NEXT_KEY: AtomicUsize = AtomicUsize::new(1);
 
 impl Context {
     /// A context for devices or sub-devices of one platform.
@@ -62,27 +68,34 @@ impl ContextBuilder {
         let platform = platform_of(devices)?;
         let Some(handler) = self.on_error else { return platform.create_context(&self.properties, devices) };
         callback::prepare()?;
-        let handler = Box::into_raw(Box::new(handler));
-        // SAFETY: `report` only copies the text for a worker. The handler lives until the context is destroyed, or
-        // for ever: an error does not prove that the driver made no context.
-        let context =
-            unsafe { platform.create_context_with_callback(&self.properties, devices, report, handler.cast()) }?;
-        let address = handler.expose_provenance();
-        // SAFETY: this runs once, when the context is gone and `report` is no longer called.
-        let free =
-            move || drop(unsafe { Box::from_raw(std::ptr::with_exposed_provenance_mut::<ErrorHandler>(address)) });
-        // SAFETY: the driver calls `fire` once, and only if it accepts it. If not, the handler leaks.
-        _ = unsafe { callback::once(Box::new(free), |data| context.set_destructor_callback(callback::fire, data)) };
+        let key = NEXT_KEY.fetch_add(1, Ordering::Relaxed);
+        locked(&HANDLERS).push((key, handler));
+        let user_data = ptr::without_provenance_mut(key);
+        // SAFETY: `report` only copies the text for a worker, and never reads through the user data.
+        let context = unsafe { platform.create_context_with_callback(&self.properties, devices, report, user_data) };
+        let context = context.inspect_err(|_| forget_handler(key))?;
+        let forget = Box::new(move || forget_handler(key));
+        // SAFETY: the driver calls `fire` once, and only if it accepts it. If not, the handler stays.
+        _ = unsafe { callback::once(forget, |data| context.set_destructor_callback(callback::fire, data)) };
         Ok(context)
     }
 }
 
+/// A handler is foreign code, so it is not dropped under the lock.
 #[inline]
-unsafe extern "system" fn report(text: *const c_char, _: *const c_void, _: usize, handler: *mut c_void) {
-    if !text.is_null() {
-        // SAFETY: the driver passes a C string, and the handler that it was given, which outlives the context.
-        let (text, handler) =
-            unsafe { (CStr::from_ptr(text).to_owned(), Arc::clone(&*handler.cast::<ErrorHandler>())) };
+fn forget_handler(key: usize) {
+    let _handler = locked(&HANDLERS).extract_if(.., |entry| entry.0 == key).next();
+}
+
+#[inline]
+unsafe extern "system" fn report(text: *const c_char, private: *const c_void, _: usize, user_data: *mut c_void) {
+    // Oclgrind passes the user data in the wrong place.
+    let key = if user_data.is_null() { private.addr() } else { user_data.addr() };
+    if !text.is_null()
+        && let Some((_, handler)) = locked(&HANDLERS).iter().find(|entry| entry.0 == key)
+    {
+        // SAFETY: the driver passes a C string.
+        let (text, handler) = (unsafe { CStr::from_ptr(text) }.to_owned(), Arc::clone(handler));
         callback::run_later(Box::new(move || handler(&text.to_string_lossy())));
     }
 }

@@ -1,3 +1,6 @@
 //! Tests on real drivers. `cargo xtask test` runs them once on each; see docs/testing.md.
 
+mod events;
+mod programs;
 mod rig;
+mod setup;
