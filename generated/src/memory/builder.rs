@@ -101,9 +101,9 @@ impl BufferBuilder {
             // SAFETY: the memory is as long as the buffer, and nothing else uses it until the buffer is gone.
             let mem = unsafe { self.create(&context, MemFlags::USE_HOST_PTR, len * size_of::<T>(), start.cast()) }?;
             let address = start.expose_provenance();
-            // SAFETY: these are the parts of a `Vec` that is never dropped otherwise, and the driver is done with it.
             mem.on_release(move || {
-                drop(unsafe { Vec::<T>::from_raw_parts(ptr::with_exposed_provenance_mut(address), 0, capacity) })
+                // SAFETY: these are the parts of a `Vec` that is not dropped otherwise, and the driver is done with it.
+                drop(unsafe { Vec::<T>::from_raw_parts(ptr::with_exposed_provenance_mut(address), 0, capacity) });
             })?;
             Ok(Buffer::new(mem, len, Usage::new(context)))
         };

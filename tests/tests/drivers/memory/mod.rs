@@ -1,0 +1,23 @@
+//! Buffers, shared virtual memory, and the ways to move data.
+
+mod buffers;
+mod mapping;
+mod model;
+mod needs_svm;
+mod overlap;
+
+use clad::{Buffer, Queue};
+
+const ADD: &str = "kernel void add(int amount, global int* x) { x[get_global_id(0)] += amount; }";
+
+fn counting(queue: &Queue, len: i32) -> Buffer<i32> {
+    Buffer::from_slice(queue, &Vec::from_iter(0..len)).unwrap()
+}
+
+fn sibling(queue: &Queue) -> Queue {
+    Queue::builder().in_context(&queue.context().unwrap(), &queue.device().unwrap()).unwrap()
+}
+
+fn message<T>(result: Result<T, impl ToString>) -> String {
+    result.err().expect("the call should fail").to_string()
+}

@@ -1,0 +1,57 @@
+use clad::info::DeviceInfo;
+use clad::memory::{Svm, scope};
+use clad::types::DeviceSvmCapabilities;
+use clad::{Queue, Result};
+
+use super::{ADD, message, sibling};
+
+fn round_trip(queue: &Queue, mut values: Svm<i32>) -> Result<()> {
+    let mut add = queue.context()?.build(ADD)?.kernel::<(i32, &mut Svm<i32>)>("add")?;
+    values.map_mut(queue, 1..3)?.copy_from_slice(&[10, 20]);
+    values.write(queue, 3.., &[30])?;
+    queue.finish()?;
+    // SAFETY: each work-item touches one element.
+    unsafe { add.launch(&sibling(queue), 4, (1, &mut values))? };
+    assert_eq!(values.map(queue, ..)?[..], [1, 11, 21, 31]);
+
+    let mut middle = [0; 2];
+    scope(|scope| scope.read(queue, &values, 1..3, &mut middle))?;
+    assert_eq!(middle, [11, 21]);
+    assert_eq!(values.read_owned(queue, ..1, vec![0])?.wait()?, [1]);
+    assert!(message(values.read(queue, .., &mut middle)).contains("has 4 elements, but the host slice has 2"));
+    assert!(message(values.map(&Queue::best()?, ..)).contains("different contexts"));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs an OpenCL driver with SVM"]
+fn coarse_memory_is_shared_with_a_kernel() -> Result<()> {
+    let queue = Queue::best()?;
+    assert!(Svm::<u8>::coarse(&queue, 0)?.map(&queue, ..)?.is_empty());
+    round_trip(&queue, Svm::coarse(&queue, 4)?)
+}
+
+#[test]
+#[ignore = "needs an OpenCL driver with SVM"]
+fn fine_memory_is_shared_with_a_kernel_or_refused_by_name() -> Result<()> {
+    let queue = Queue::best()?;
+    if queue.device()?.info(DeviceInfo::SVM_CAPABILITIES)?.contains(DeviceSvmCapabilities::FINE_GRAIN_BUFFER) {
+        return round_trip(&queue, Svm::fine(&queue, 4)?);
+    }
+    assert!(message(Svm::<i32>::fine(&queue, 4)).ends_with("lacks CL_DEVICE_SVM_FINE_GRAIN_BUFFER"));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs an OpenCL driver with SVM"]
+fn dropping_neither_blocks_nor_frees_what_a_command_still_needs() -> Result<()> {
+    let queue = Queue::best()?;
+    let mut values = Svm::<i32>::coarse(&queue, 1 << 16)?;
+    values.map_mut(&queue, ..)?.fill(3);
+    let gate = queue.context()?.user_event()?;
+    let reading = values.read_owned(queue.after(&[&gate]), .., vec![0; 1 << 16])?;
+    drop(values);
+    gate.complete()?;
+    assert_eq!(reading.wait()?, vec![3; 1 << 16]);
+    Ok(())
+}
