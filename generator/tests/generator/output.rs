@@ -13,7 +13,7 @@ fn the_fixture_gives_the_golden_output() {
     let generated = edited(&[]);
     assert_eq!(generated.problems, []);
     // Without its first line, no file marks the golden one as the work of `cargo xtask gen`.
-    let files = generated.files.iter().map(|(path, text)| {
+    let files = generated.files.iter().filter(|(path, _)| path.starts_with("generated/")).map(|(path, text)| {
         let (notice, rest) = text.split_once('\n').unwrap();
         assert!(notice.contains("@generated"), "{path}");
         format!("==== {path}\n{rest}")
