@@ -17,7 +17,9 @@ const REPOSITORY: &str = "https://raw.githubusercontent.com/KhronosGroup/OpenCL-
 pub(crate) fn tag_in(argument: &Path) -> Option<Tag> {
     let text = argument.to_str()?;
     let is_release = text.strip_prefix(['v', 'V'])?.starts_with(|c: char| c.is_ascii_digit());
-    text.parse().ok().filter(|_| is_release && !text.ends_with(".xml") && !argument.is_file())
+    text.parse()
+        .ok()
+        .filter(|_| is_release && !text.ends_with(".xml") && !text.ends_with(".json") && !argument.is_file())
 }
 
 /// The path of a release's cl.xml in the cache. Only a whole registry enters the cache.

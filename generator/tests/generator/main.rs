@@ -1,6 +1,7 @@
 //! The generator, on an invented registry that is small enough to read.
 
 mod coverage;
+mod listing;
 mod output;
 mod problems;
 

@@ -48,7 +48,7 @@ impl Pair<'_> {
 }
 
 impl Registry {
-    fn definition(&self, name: &str) -> &Type {
+    pub(super) fn definition(&self, name: &str) -> &Type {
         self.types.get(name).map_or(&Type::Foreign, |item| &item.definition)
     }
 

@@ -52,12 +52,8 @@ impl Pair<'_> {
     }
 }
 
-pub(super) fn only_names_differ(old: &[Declaration], new: &[Declaration]) -> bool {
-    line_up(old, new) && old.iter().zip(new).all(|(old, new)| old.ty == new.ty)
-}
-
 /// Whether the lists correspond by position. A name that moves takes its meaning along, even between equal types.
-fn line_up(old: &[Declaration], new: &[Declaration]) -> bool {
+pub(super) fn line_up(old: &[Declaration], new: &[Declaration]) -> bool {
     let old_names = by_name(old);
     old.len() == new.len()
         && old.iter().zip(new).all(|(old, new)| old.name == new.name || !old_names.contains_key(&new.name))

@@ -5,6 +5,7 @@ mod declarations;
 mod definitions;
 mod origins;
 mod renames;
+mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,6 +13,7 @@ use serde::Serialize;
 
 use self::definitions::Definition;
 use self::renames::Renames;
+pub use self::spelling::respelled;
 use crate::model::{Item, Registry};
 
 /// What happened to one C name.
@@ -93,18 +95,6 @@ pub fn compare(old: &Registry, new: &Registry) -> Vec<Change> {
         pair.items(&old.macros, &new.macros),
     ]
     .concat()
-}
-
-/// Gives each command that differs from its namesake in `model` by no more than parameter names those names.
-pub fn adopt_parameter_names(registry: &mut Registry, model: &Registry) {
-    for (name, command) in &mut registry.commands {
-        let Some(known) = model.commands.get(name) else { continue };
-        let (known, parameters) =
-            (&known.definition.signature.parameters, &mut command.definition.signature.parameters);
-        if declarations::only_names_differ(known, parameters) {
-            parameters.clone_from(known);
-        }
-    }
 }
 
 struct Pair<'a> {

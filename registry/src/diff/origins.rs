@@ -33,8 +33,11 @@ impl Pair<'_> {
 
     /// Deprecations, promotions and other moves between versions and extensions.
     pub(super) fn standing<T>(&self, kind: Kind, old: &Item<T>, new: &Item<T>) -> Vec<Detail> {
-        // Any release may list a type under each of its users, or under none, so only its first home means something.
-        let count = if kind != Kind::Type { usize::MAX } else { old.origins.len().min(new.origins.len()).min(1) };
+        // A type follows the items that use it, so its moves are news only between core, stable and experimental.
+        let count = match (kind, old.origins.first().zip(new.origins.first())) {
+            (Kind::Type, homes) => homes.is_some_and(|(old, new)| tier(self.old, old) != tier(self.new, new)).into(),
+            _ => usize::MAX,
+        };
         let before: Vec<_> = old.origins.iter().take(count).map(|origin| self.renames.current(origin)).collect();
         let after: Vec<_> = new.origins.iter().take(count).map(String::as_str).collect();
         let joined: Vec<_> = after.iter().copied().filter(|origin| !before.contains(origin)).collect();
@@ -84,6 +87,10 @@ fn by(deprecation: Deprecation) -> String {
 
 pub(super) fn title(version: Version) -> String {
     format!("OpenCL {}.{}", version.major, version.minor)
+}
+
+fn tier(registry: &Registry, origin: &str) -> (bool, bool) {
+    (registry.versions.contains_key(origin), is_experimental(registry, origin))
 }
 
 pub(super) fn is_experimental(registry: &Registry, origin: &str) -> bool {

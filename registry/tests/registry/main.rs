@@ -4,6 +4,7 @@ mod annotations;
 mod bad_xml;
 mod c_text;
 mod defects;
+mod diff;
 mod json;
 mod limits;
 mod pin;

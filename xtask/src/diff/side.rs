@@ -1,7 +1,8 @@
 //! Finds and reads what is compared.
 
+use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
-use std::{cmp, fs};
 
 use anyhow::{Context, Error, Result, bail};
 use clad_generator::listing::Listing;
@@ -62,24 +63,34 @@ impl Side {
             defects.iter().chain(&warnings).for_each(|fault| eprintln!("warning: {fault}"));
             registry
         };
-        // Annotations go by parameter name. If Khronos renames one, they may know either name, and no method vanishes.
-        let mut familiar = registry.clone();
-        if let Ok(committed) = inputs::committed_registry() {
-            diff::adopt_parameter_names(&mut familiar, &committed);
+        let as_written = generate(&registry)?;
+        let familiar = inputs::committed_registry().ok().map(|committed| diff::respelled(&registry, &committed));
+        // The typed API follows parameter names and typedefs. When Khronos respells one, annotations make up for it.
+        if let Some(familiar) = familiar.filter(|familiar| *familiar != registry) {
+            let respelled = generate(&familiar)?;
+            if respelled.problems.len() <= as_written.problems.len() {
+                let side = Self::generated(label, registry, &respelled)?;
+                side.warn_of_respellings(&listing(&as_written)?);
+                return Ok(side);
+            }
         }
-        let mut generated = generate(&familiar)?;
-        if familiar != registry {
-            generated = cmp::min_by_key(generated, generate(&registry)?, |generated| generated.problems.len());
+        Self::generated(label, registry, &as_written)
+    }
+
+    fn warn_of_respellings(&self, as_written: &Listing) {
+        let changes = self.listing.compare(as_written);
+        let names = BTreeSet::from_iter(changes.iter().filter(|change| change.breaking).map(|change| &*change.c_name));
+        if !names.is_empty() {
+            let (label, names) = (&self.label, Vec::from_iter(names).join(", "));
+            eprintln!("warning: {label}: respelled, so `gen` would need annotations to keep the Rust items of {names}");
         }
-        Self::generated(label, registry, &generated)
     }
 
     fn generated(label: String, registry: Registry, generated: &Generated) -> Result<Self> {
         for problem in generated.problems.iter().filter(|problem| !problem.is_unused_annotation()) {
             eprintln!("warning: {label}: {problem}");
         }
-        let listing = Listing::parse(LISTING, &generated.files[LISTING]).map_err(Error::msg)?;
-        Ok(Self { label, registry, listing })
+        Ok(Self { label, registry, listing: listing(generated)? })
     }
 
     fn committed(name: &str, commit: &str) -> Result<Self> {
@@ -95,6 +106,10 @@ impl Side {
 
 fn generate(registry: &Registry) -> Result<Generated> {
     Ok(clad_generator::generate(registry, &inputs::annotations()?, Scope::Full))
+}
+
+fn listing(generated: &Generated) -> Result<Listing> {
+    Listing::parse(LISTING, &generated.files[LISTING]).map_err(Error::msg)
 }
 
 fn commit(revision: &str) -> Result<String> {

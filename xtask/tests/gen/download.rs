@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 use crate::workspace::{SAMPLE, Workspace, assert_mentions};
 
 /// Answers one request, and gives its first line.
-fn serve(workspace: &mut Workspace, response: String) -> JoinHandle<String> {
+pub(crate) fn serve(workspace: &mut Workspace, response: String) -> JoinHandle<String> {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     workspace.repository = format!("http://{}/docs", listener.local_addr().unwrap());
     thread::spawn(move || {
@@ -19,7 +19,7 @@ fn serve(workspace: &mut Workspace, response: String) -> JoinHandle<String> {
     })
 }
 
-fn found(body: &str) -> String {
+pub(crate) fn found(body: &str) -> String {
     format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len())
 }
 

@@ -1,5 +1,6 @@
-//! `cargo xtask gen` and `cargo xtask coverage`, run as a maintainer runs them.
+//! `cargo xtask gen`, `diff` and `coverage`, run as a maintainer runs them.
 
+mod diff;
 mod download;
 mod elsewhere;
 mod workspace;

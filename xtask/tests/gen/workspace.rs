@@ -98,13 +98,18 @@ impl Workspace {
         assert_mentions(&output, expected);
     }
 
-    #[track_caller]
-    pub(crate) fn run(&self, arguments: &str, status: i32) -> String {
+    /// xtask, ready to run in the workspace.
+    pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
         command.args(arguments.split(' ')).current_dir(self.root.path()).env("CARGO_MANIFEST_DIR", self.path("xtask"));
         command.env("CLAD_CACHE_DIR", self.outside.path().join("cache"));
         command.env("CLAD_REGISTRY_URL", &self.repository).env("NO_PROXY", "127.0.0.1");
-        let output = command.output().unwrap();
+        command
+    }
+
+    #[track_caller]
+    pub(crate) fn run(&self, arguments: &str, status: i32) -> String {
+        let output = self.command(arguments).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(status), "{text}");
         text
