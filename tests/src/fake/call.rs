@@ -146,6 +146,16 @@ impl Call {
         self.handles().next().map_or(0, |(_, handle)| handle)
     }
 
+    /// The value of a key in a property list that has no list values, or 0.
+    pub(super) fn property(&self, key: u64) -> u64 {
+        let words = if self.has("properties") { self.arg("properties").numbers() } else { Vec::new() };
+        words.chunks_exact(2).find(|pair| pair[0] == key).map_or(0, |pair| pair[1])
+    }
+
+    pub(super) fn named_platform(&self) -> usize {
+        self.property(clad::sys::CL_CONTEXT_PLATFORM as u64) as usize
+    }
+
     fn position(&self, name: &str) -> usize {
         let found = self.signature.parameters.iter().position(|(own, _)| *own == name);
         found.unwrap_or_else(|| panic!("{} has no parameter `{name}`", self.command))

@@ -41,7 +41,7 @@ impl State {
     }
 
     fn create_context(&mut self, call: &Call) -> Outcome<usize> {
-        let platform = property(call, sys::CL_CONTEXT_PLATFORM as u64).unwrap_or_default() as usize;
+        let platform = call.named_platform();
         let devices = if call.has("devices") { call.all("Device") } else { self.devices_of(platform, call)? };
         if devices.is_empty() {
             return Err(sys::CL_INVALID_VALUE);
@@ -56,7 +56,7 @@ impl State {
     fn create_queue(&mut self, call: &Call) -> usize {
         let flags = match call.command {
             "clCreateCommandQueue" => call.word("properties"),
-            _ => property(call, sys::CL_QUEUE_PROPERTIES as u64).unwrap_or_default(),
+            _ => call.property(sys::CL_QUEUE_PROPERTIES as u64),
         };
         let queue = self.create_child("Queue", call);
         self.object(queue).answers = answers!(CL_QUEUE_DEVICE: call.size("device"), CL_QUEUE_PROPERTIES: flags);
@@ -108,11 +108,6 @@ impl State {
         };
         Ok(kernel)
     }
-}
-
-/// The value of a key in a property list that has no list values.
-fn property(call: &Call, key: u64) -> Option<u64> {
-    call.arg("properties").numbers().chunks_exact(2).find(|pair| pair[0] == key).map(|pair| pair[1])
 }
 
 /// The name and the number of arguments of each `kernel void name(...)`.

@@ -51,7 +51,7 @@ pub(crate) fn word<T: Copy>(value: T) -> u64 {
 pub(crate) unsafe fn enter<R>(signature: &'static Signature, words: &[u64]) -> R {
     // SAFETY: the caller vouches for the arguments.
     let call = unsafe { Call::read(signature, words) };
-    let driver = Shared::owner_of(call.subject()).or(CURRENT.get());
+    let driver = Shared::owner_of(call.subject()).or_else(|| Shared::owner_of(call.named_platform())).or(CURRENT.get());
     let driver = driver.expect("a call without a handle needs `Driver::library` to be called on its thread first");
     driver.make_current();
     let returned = driver.serve(&call);

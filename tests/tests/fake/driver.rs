@@ -94,10 +94,10 @@ fn a_user_event_holds_back_its_queue() -> Result<()> {
         let (later, doomed) = (queue.with_event().marker()?, queue.after(&[&broken]).with_event().marker()?);
         assert_eq!(later.info(EventInfo::COMMAND_EXECUTION_STATUS)?, ExecutionStatus::QUEUED);
         thread::scope(|scope| {
-            scope.spawn(|| gate.set_status(ExecutionStatus::COMPLETE).unwrap());
+            scope.spawn(|| unsafe { gate.set_status(ExecutionStatus::COMPLETE) }.unwrap());
             Event::wait_all(&[&later])
         })?;
-        broken.set_status(ExecutionStatus::from_raw(-1))?;
+        unsafe { broken.set_status(ExecutionStatus::from_raw(-1)) }?;
         let failure = Event::wait_all(&[&doomed]).unwrap_err();
         assert_eq!(failure.status(), Some(Status::EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
     }
