@@ -66,22 +66,15 @@ impl State {
                 _ => {}
             }
         }
-        self.pending.push(Command { queue, event, wait_list: call.all("Event"), held, work });
-        self.run_ready_commands();
+        self.submit(Command { queue, event, wait_list: call.all("Event"), held, work });
     }
 
-    fn run_ready_commands(&mut self) {
-        // An event is older than the commands that wait for it, so one pass is enough.
-        let mut blocked_queues = Vec::new();
-        for command in mem::take(&mut self.pending) {
-            if blocked_queues.contains(&command.queue) {
-                self.pending.push(command);
-            } else if command.wait_list.iter().all(|event| self.has_ended(*event)) {
-                self.run(command);
-            } else {
-                blocked_queues.push(command.queue);
-                self.pending.push(command);
-            }
+    fn submit(&mut self, command: Command) {
+        let is_first = !self.pending.iter().rev().any(|earlier| earlier.queue == command.queue);
+        if is_first && command.wait_list.iter().all(|event| self.has_ended(*event)) {
+            self.run(command);
+        } else {
+            self.pending.push(command);
         }
     }
 
@@ -110,7 +103,8 @@ impl State {
             "clCreateUserEvent" => self.set_status(event, status),
             _ => return Err(sys::CL_INVALID_EVENT),
         }
-        self.run_ready_commands();
+        // An event is older than the commands that wait for it, so one pass is enough.
+        mem::take(&mut self.pending).into_iter().for_each(|command| self.submit(command));
         Ok(())
     }
 

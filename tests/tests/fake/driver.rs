@@ -104,3 +104,22 @@ fn a_user_event_holds_back_its_queue() -> Result<()> {
     driver.assert_clean();
     Ok(())
 }
+
+#[test]
+fn threads_share_a_driver_that_records_nothing() {
+    let driver = Driver::new();
+    driver.set_recording(false);
+    let work = |byte: u8| -> Result<()> {
+        let (queue, mut read) = (driver.queue(), [0; 4]);
+        let memory = buffer(&queue.context()?, 4);
+        for _ in 0..100 {
+            let filled = unsafe { queue.with_event().fill_buffer(&memory, &[byte], 0, 4)? };
+            unsafe { queue.after(&[&filled]).read_buffer(&memory, true, 0, &mut read)? };
+            assert_eq!(read, [byte; 4]);
+        }
+        Ok(())
+    };
+    thread::scope(|scope| (0..8).for_each(|byte| _ = scope.spawn(move || work(byte).unwrap())));
+    assert!(driver.take_calls().is_empty() && driver.call_count() > 1600);
+    driver.assert_clean();
+}
