@@ -22,6 +22,9 @@ impl Context {
     /// ```
     #[inline]
     pub fn link(&self, programs: &[&Program], options: &str) -> Result<Program> {
+        if programs.is_empty() {
+            return Err(Error::invalid_argument(LINK, format_args!("the list of programs is empty")));
+        }
         let _locks = lock_all(programs);
         let devices = self.info(ContextInfo::DEVICES)?;
         for (index, program) in programs.iter().enumerate() {

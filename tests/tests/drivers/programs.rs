@@ -88,6 +88,10 @@ fn objects_and_libraries_link() {
     let program = context.link(&[&caller, &callee], "").unwrap();
     assert_eq!((run(&queue, &program), &*argument_name(&program)), (42, "out"));
 
+    // SAFETY: the binaries are as the driver gave them.
+    let cached = unsafe { Program::from_binaries(&context, &callee.binaries().unwrap()) }.unwrap();
+    assert_eq!(run(&queue, &context.link(&[&caller, &cached], "").unwrap()), 42);
+
     let library = context.link(&[&callee], "-create-library").unwrap();
     assert_eq!(run(&queue, &context.link(&[&caller, &library], "").unwrap()), 42);
 }
@@ -99,7 +103,7 @@ fn linking_refuses_what_is_not_compiled() {
     let compiled = Program::builder().source(CALLEE).compile(&context).unwrap();
     let [untouched, failed] = [CALLER, BROKEN].map(|text| context.create_program_with_source(&[text]).unwrap());
     failed.compile(&[], None, &[], &[]).unwrap_err();
-    for input in [untouched, failed] {
+    for input in [untouched, failed, context.build("kernel void idle() {}").unwrap()] {
         let message = context.link(&[&compiled, &input], "").unwrap_err().to_string();
         assert!(message.contains("program 1 is not a compiled object"), "{message}");
     }

@@ -3,12 +3,17 @@
 #![allow(clippy::undocumented_unsafe_blocks, reason = "the fake driver accepts more than the specification does")]
 
 mod answers;
+mod choice;
 mod dispatch;
 mod driver;
+mod driver;
+mod events;
 mod handles;
 mod loader;
+mod programs;
 mod properties;
 mod raw_callbacks;
 mod roles;
+mod setup;
 mod values;
 mod wrappers;

@@ -1,0 +1,110 @@
+//! Which device is the best, and how `CLAD_DEVICE` overrides that.
+
+use std::process::Command;
+use std::{env, thread};
+
+use clad::types::{DeviceType, Status, Version};
+use clad::{Device, sys};
+use clad_tests::fake::{Driver, Offer};
+
+const IS_CHILD: &str = "CLAD_TEST_CHILD";
+
+/// Runs `check` with `CLAD_DEVICE` set to `value`. Tests share an environment, so this reruns the test in a new process.
+fn with_override(value: &str, check: impl FnOnce()) {
+    if env::var("CLAD_DEVICE").unwrap_or_default() == value {
+        check();
+    } else if env::var_os(IS_CHILD).is_none() {
+        let mut test = Command::new(env::current_exe().unwrap());
+        test.args(["--exact", thread::current().name().unwrap()]).envs([("CLAD_DEVICE", value), (IS_CHILD, "1")]);
+        let report = String::from_utf8(test.output().unwrap().stdout).unwrap();
+        assert!(report.contains(" 1 passed"), "with CLAD_DEVICE={value}:\n{report}");
+    }
+}
+
+/// A driver with a platform for each list, and all of its devices in order.
+fn machine(platforms: &[&[(&str, DeviceType)]]) -> (Driver, Vec<Device>) {
+    let offer = Offer::new(Version::V3_0);
+    let builder = platforms.iter().fold(Driver::builder(), |builder, devices| {
+        builder.platform(offer.clone(), devices.iter().map(|(_, kind)| offer.clone().of_type(*kind)))
+    });
+    let driver = builder.start();
+    let found = driver.library().platforms().unwrap();
+    let devices: Vec<_> = found.iter().flat_map(|platform| platform.devices(DeviceType::ALL).unwrap()).collect();
+    for (device, (name, _)) in devices.iter().zip(platforms.concat()) {
+        driver.answer_for(device.as_raw(), sys::CL_DEVICE_NAME, name);
+    }
+    (driver, devices)
+}
+
+fn workstation() -> (Driver, Vec<Device>) {
+    machine(&[&[("Xeon", DeviceType::CPU)], &[("RTX 2080", DeviceType::GPU), ("RTX 4090", DeviceType::GPU)]])
+}
+
+#[test]
+fn devices_rank_by_class_then_speed_then_order() {
+    with_override("", || {
+        let (gpu, cpu) = (DeviceType::GPU, DeviceType::CPU);
+        let first = [("simulator", cpu | gpu), ("cpu", cpu), ("card", DeviceType::ACCELERATOR), ("integrated", gpu)];
+        let (driver, devices) = machine(&[&first, &[("slow", gpu), ("twin", gpu), ("fast", gpu)]]);
+        driver.answer_for(devices[1].as_raw(), sys::CL_DEVICE_MAX_COMPUTE_UNITS, 256_u32);
+        driver.answer_for(devices[3].as_raw(), sys::CL_DEVICE_MAX_COMPUTE_UNITS, 96_u32);
+        driver.answer_for(devices[3].as_raw(), sys::CL_DEVICE_HOST_UNIFIED_MEMORY, sys::CL_TRUE);
+        driver.answer_for(devices[6].as_raw(), sys::CL_DEVICE_MAX_CLOCK_FREQUENCY, 2000_u32);
+        assert_eq!(driver.library().best_device(cpu).unwrap(), devices[1]);
+        for index in [6, 4, 5, 3, 2, 1, 0] {
+            assert_eq!(driver.library().best_device(DeviceType::ALL).unwrap(), devices[index], "device {index}");
+            driver.answer_for(devices[index].as_raw(), sys::CL_DEVICE_AVAILABLE, sys::CL_FALSE);
+        }
+    });
+}
+
+#[test]
+fn what_fails_is_skipped_and_reported() {
+    with_override("", || {
+        let (driver, devices) = workstation();
+        let broken = driver.platform().as_raw().addr() as u64;
+        driver.intercept("clGetDeviceIDs", move |call| {
+            (call.word("platform") == broken).then_some(sys::CL_OUT_OF_HOST_MEMORY as isize)
+        });
+        driver.answer_for(devices[1].as_raw(), sys::CL_DEVICE_MAX_COMPUTE_UNITS, Status::OUT_OF_RESOURCES);
+        assert_eq!(driver.library().best_device(DeviceType::ALL).unwrap(), devices[2]);
+
+        driver.answer_for(devices[2].as_raw(), sys::CL_DEVICE_AVAILABLE, sys::CL_FALSE);
+        let expected = "no usable OpenCL device matches CL_DEVICE_TYPE_GPU; found:
+  Fake platform 0 failed: clGetDeviceIDs: CL_OUT_OF_HOST_MEMORY (-6)
+  0: RTX 2080 (Fake platform 1), failed: clGetDeviceInfo(CL_DEVICE_MAX_COMPUTE_UNITS): CL_OUT_OF_RESOURCES (-5)
+  1: RTX 4090 (Fake platform 1), not available";
+        assert_eq!(driver.library().best_device(DeviceType::GPU).unwrap_err().to_string(), expected);
+    });
+}
+
+#[test]
+fn no_driver_is_said_plainly() {
+    let error = Driver::builder().start().library().best_device(DeviceType::ALL).unwrap_err();
+    assert_eq!(error.to_string(), "no OpenCL driver offers a device");
+}
+
+#[test]
+fn the_override_is_an_index_or_part_of_a_name() {
+    for (value, index) in [("0", 0), ("2", 2), ("4090", 2), (" xEON\r", 0), ("platform 0", 0), ("rtx", 1), (" ", 1)] {
+        with_override(value, || {
+            let (driver, devices) = workstation();
+            assert_eq!(driver.library().best_device(DeviceType::GPU).unwrap(), devices[index]);
+        });
+    }
+}
+
+#[test]
+fn an_override_that_matches_nothing_lists_the_devices() {
+    for value in ["4", "radeon"] {
+        with_override(value, || {
+            let expected = format!(
+                "no usable OpenCL device matches CLAD_DEVICE={value}; found:
+  0: Xeon (Fake platform 0)
+  1: RTX 2080 (Fake platform 1)
+  2: RTX 4090 (Fake platform 1)"
+            );
+            assert_eq!(workstation().0.library().best_device(DeviceType::ALL).unwrap_err().to_string(), expected);
+        });
+    }
+}

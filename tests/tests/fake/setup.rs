@@ -1,0 +1,129 @@
+//! The calls that make queues and contexts.
+
+use std::ffi::{c_char, c_void};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{mem, ptr, thread};
+
+use clad::properties::{ContextProperties, DevicePartitionProperties};
+use clad::types::{QueuePriorityKhr, Status, Version};
+use clad::{Context, Queue, sys};
+use clad_tests::fake::{Driver, Offer};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[test]
+fn each_driver_gets_the_creation_call_that_it_has() {
+    let new = Offer::new(Version::V3_0);
+    let old_library = Driver::builder().platform(new.clone(), [new.clone()]);
+    let old_library = old_library.without_export("clCreateCommandQueueWithProperties").start();
+    let flags = sys::CL_QUEUE_PROFILING_ENABLE | sys::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    let builder = Queue::builder().profiling(true).out_of_order(true);
+    for driver in
+        [Driver::offering(Offer::new(Version::V1_0)), Driver::offering(Offer::new(Version::V1_2)), old_library]
+    {
+        builder.for_device(&driver.device()).unwrap();
+        assert_eq!(driver.last("clCreateCommandQueue").word("properties"), flags);
+        driver.assert_clean();
+    }
+    let driver = Driver::offering(new);
+    builder.for_device(&driver.device()).unwrap();
+    let properties = driver.last("clCreateCommandQueueWithProperties").arg("properties").numbers();
+    assert_eq!(properties, [sys::CL_QUEUE_PROPERTIES.into(), flags, 0]);
+}
+
+#[test]
+fn a_priority_is_passed_on_or_refused() {
+    let create = |offer| {
+        let driver = Driver::offering(offer);
+        Queue::builder().priority(QueuePriorityKhr::LOW_KHR).for_device(&driver.device()).map(|_| driver)
+    };
+    let [old, new] = [Version::V1_2, Version::V2_0].map(|version| Offer::new(version).with("cl_khr_priority_hints"));
+    let extended = old.clone().with("cl_khr_create_command_queue");
+    for (offer, command) in
+        [(new, "clCreateCommandQueueWithProperties"), (extended, "clCreateCommandQueueWithPropertiesKHR")]
+    {
+        let properties = create(offer).unwrap().last(command).arg("properties").numbers();
+        assert_eq!(properties[2..], [sys::CL_QUEUE_PRIORITY_KHR.into(), sys::CL_QUEUE_PRIORITY_LOW_KHR.into(), 0]);
+    }
+    for (offer, needed) in [(old, "cl_khr_create_command_queue"), (Offer::new(Version::V3_0), "cl_khr_priority_hints")]
+    {
+        let message = create(offer).err().unwrap().to_string();
+        assert!(message.contains(&format!("needs {needed}")), "{message}");
+    }
+}
+
+#[test]
+fn a_queue_keeps_its_context_and_device_until_its_last_handle_goes() {
+    let driver = Driver::new();
+    let part = driver.device().create_sub_devices(&DevicePartitionProperties::new().equally(1)).unwrap().remove(0);
+    let queue = Queue::for_device(&part).unwrap();
+    let (context, device, clone) = (queue.context().unwrap().as_raw(), part.as_raw(), queue.clone());
+    drop((part, queue));
+    assert_eq!([driver.references(context), driver.references(device)], [Some(1); 2]);
+    drop(clone);
+    driver.assert_clean();
+}
+
+#[test]
+fn a_context_gets_its_devices_and_properties() {
+    let offer = Offer::new(Version::V3_0);
+    let driver = Driver::builder().platform(offer.clone(), [offer.clone(), offer]).start();
+    let devices = driver.devices();
+    let builder = Context::builder().properties(ContextProperties::new().interop_user_sync(true));
+    builder.for_devices(&[&devices[1], &devices[0]]).unwrap();
+    let call = driver.last("clCreateContext");
+    assert_eq!(call.arg("devices").numbers(), [1, 0].map(|index| devices[index].as_raw().addr() as u64));
+    assert_eq!(call.arg("properties").numbers()[2..], [sys::CL_CONTEXT_INTEROP_USER_SYNC as u64, 1, 0]);
+
+    assert_eq!(Context::for_devices(&[]).unwrap_err().to_string(), "clCreateContext: the list of devices is empty");
+    let mixed = Context::for_devices(&[&devices[0], &Driver::new().device()]).unwrap_err();
+    assert!(mixed.to_string().contains("different platforms"));
+}
+
+/// Tries to make a context whose error handler sends what it hears, and on which thread.
+fn listen(driver: Driver) -> (clad::Result<Context>, mpsc::Receiver<(String, thread::ThreadId)>) {
+    let (sender, receiver) = mpsc::channel();
+    let handler = move |message: &str| sender.send((message.to_owned(), thread::current().id())).unwrap();
+    (Context::builder().on_error(handler).for_devices(&[&driver.device()]), receiver)
+}
+
+fn report(driver: Driver, message: *const c_char) {
+    type Notify = unsafe extern "system" fn(*const c_char, *const c_void, usize, *mut c_void);
+    let call = driver.last("clCreateContext");
+    let notify = unsafe { mem::transmute::<*mut c_void, Notify>(call.pointer("pfn_notify")) };
+    unsafe { notify(message, ptr::null(), 0, call.pointer("user_data")) };
+}
+
+#[test]
+fn the_error_handler_lives_until_the_driver_destroys_the_context() {
+    let driver = Driver::new();
+    let (context, receiver) = listen(driver);
+    let child = context.unwrap().create_program_with_source(&["x"]).unwrap();
+    report(driver, ptr::null());
+    report(driver, c"out of \xFF".as_ptr());
+    let (message, thread) = receiver.recv_timeout(PATIENCE).unwrap();
+    assert_eq!(message, "out of \u{FFFD}");
+    assert_ne!(thread, thread::current().id());
+
+    drop(child);
+    assert_eq!(receiver.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
+}
+
+#[test]
+fn the_error_handler_is_kept_for_ever_before_opencl_3() {
+    let driver = Driver::offering(Offer::new(Version::V2_2));
+    let (context, receiver) = listen(driver);
+    drop(context.unwrap());
+    report(driver, c"late".as_ptr());
+    assert_eq!(receiver.recv_timeout(PATIENCE).unwrap().0, "late");
+}
+
+#[test]
+fn the_error_handler_is_dropped_if_there_is_no_context() {
+    let driver = Driver::new();
+    driver.fail("clCreateContext", Status::DEVICE_NOT_AVAILABLE);
+    let (context, receiver) = listen(driver);
+    assert_eq!(context.unwrap_err().status(), Some(Status::DEVICE_NOT_AVAILABLE));
+    assert_eq!(receiver.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected));
+}
