@@ -6,7 +6,6 @@ mod answers;
 mod choice;
 mod dispatch;
 mod driver;
-mod driver;
 mod events;
 mod handles;
 mod loader;

@@ -77,6 +77,8 @@ impl Driver {
             .env("OCL_ICD_VENDORS", &self.vendors)
             .env("CLAD_TEST_DRIVER", &self.label)
             .envs(self.preload.iter().map(|library| ("LD_PRELOAD", library)))
+            // Oclgrind skips work-groups when two threads run kernels at once.
+            .envs(self.label.contains("oclgrind").then_some(("RUST_TEST_THREADS", "1")))
             .env_remove("OCL_ICD_FILENAMES")
             .env_remove("CLAD_OPENCL_LIBRARY")
             .env_remove("CLAD_DEVICE")
