@@ -191,7 +191,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     num_sync_points_in_wait_list,
                     start_or_null(sync_point_wait_list),
                     &mut sync_point,
@@ -237,7 +237,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     src_buffer,
                     dst_buffer,
                     src_offset,
@@ -297,7 +297,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     src_buffer,
                     dst_buffer,
                     address_or_null(&src_origin),
@@ -356,7 +356,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     src_buffer,
                     dst_image,
                     src_offset,
@@ -410,7 +410,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     src_image,
                     dst_image,
                     address_or_null(&src_origin),
@@ -465,7 +465,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     src_image,
                     dst_buffer,
                     address_or_null(&src_origin),
@@ -515,7 +515,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     buffer,
                     start_or_null(pattern),
                     pattern_size,
@@ -568,7 +568,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     image,
                     fill_color,
                     address_or_null(&origin),
@@ -629,7 +629,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     kernel,
                     work_dim,
                     start_or_null(global_work_offset.unwrap_or_default()),
@@ -682,7 +682,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     svm_ptr,
                     start_or_null(pattern),
                     pattern_size,
@@ -733,7 +733,7 @@ impl CommandBufferKhr {
                 function(
                     self.as_raw(),
                     command_queue,
-                    start_or_null(&properties),
+                    keys_or_null(&properties),
                     dst_ptr,
                     src_ptr,
                     size,
@@ -874,7 +874,7 @@ impl Queue {
             let returned = function(
                 num_queues,
                 queues,
-                start_or_null(&properties),
+                keys_or_null(&properties),
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;

@@ -5,10 +5,14 @@ impl Kernel {
     /// Queries the kernel's sub-groups on a device, which may be left out if the kernel has only one.
     ///
     /// [`clGetKernelSubGroupInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html), from `cl_khr_subgroups`.
+    ///
+    /// # Safety
+    ///
+    /// A work-group size must have one to three dimensions, and a count of sub-groups must not be zero: PoCL 7.1 divides by it.
     #[doc(alias = "clGetKernelSubGroupInfoKHR")]
     #[deprecated = "deprecated by OpenCL 2.1"]
     #[inline]
-    pub fn sub_group_info_khr<T: QueryResult, I: ?Sized>(
+    pub unsafe fn sub_group_info_khr<T: QueryResult, I: ?Sized>(
         &self,
         in_device: Option<&Device>,
         param_name: KernelSubGroupInfo<T, I>,
@@ -19,7 +23,7 @@ impl Kernel {
             .function(call.dispatch.tables.khr_subgroups.clGetKernelSubGroupInfoKHR)?;
         let input_value_size = size_of_val(input_value);
         let in_device = call.optional_object(in_device)?;
-        // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
+        // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.query(
                 Some(self.0.raw),

@@ -1448,7 +1448,7 @@ impl Context {
     ///
     /// # Safety
     ///
-    /// Each binary must be complete, unaltered and made for the driver of its device, as `CL_PROGRAM_BINARIES` gives it. Drivers trust a binary, and may load it into the process as native code.
+    /// Each binary must be complete, unaltered and made for the driver of its device, as `CL_PROGRAM_BINARIES` gives it. Drivers trust a binary, and may load it into the process as native code. The program must be built before its kernels are created or its binaries read: Intel's CPU driver crashes otherwise.
     #[doc(alias = "clCreateProgramWithBinary")]
     #[inline]
     pub unsafe fn create_program_with_binary(
@@ -1973,6 +1973,7 @@ impl Event {
     pub fn info<T: QueryResult>(&self, param_name: EventInfo<T>) -> Result<T> {
         let call = Call::new("clGetEventInfo", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clGetEventInfo)?;
+        guard::event_parent(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2337,6 +2338,7 @@ impl Mem {
     pub fn image_info<T: QueryResult>(&self, param_name: ImageInfo<T>) -> Result<T> {
         let call = Call::new("clGetImageInfo", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clGetImageInfo)?;
+        guard::image(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2686,11 +2688,12 @@ impl Program {
     pub fn build(&self, device_list: &[&Device], options: Option<&str>) -> Result<()> {
         let call = Call::new("clBuildProgram", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clBuildProgram)?;
+        let _lock = Lock::object(self.0.raw);
+        guard::build(call, self, device_list, options)?;
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let mut device_list_buffer = HandleBuffer::new();
         let device_list = call.objects(device_list, &mut device_list_buffer)?;
         let options = call.text("options", options)?;
-        let _lock = Lock::object(self.0.raw);
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.check_build(
@@ -2728,11 +2731,11 @@ impl Program {
     ) -> Result<()> {
         let call = Call::new("clBuildProgram", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clBuildProgram)?;
+        let _lock = Lock::object(self.0.raw);
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let mut device_list_buffer = HandleBuffer::new();
         let device_list = call.objects(device_list, &mut device_list_buffer)?;
         let options = call.text("options", options)?;
-        let _lock = Lock::object(self.0.raw);
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check_build(
@@ -2757,6 +2760,7 @@ impl Program {
     pub fn create_kernel(&self, kernel_name: &str) -> Result<Kernel> {
         let call = Call::new("clCreateKernel", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateKernel)?;
+        let _lock = Lock::object(self.0.raw);
         let kernel_name = call.text("kernel_name", Some(kernel_name))?;
         let mut errcode_ret = 0;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
@@ -2779,6 +2783,8 @@ impl Program {
         let call = Call::new("clCreateKernelsInProgram", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.v1_0.clCreateKernelsInProgram)?;
+        let _lock = Lock::object(self.0.raw);
+        guard::executable(call, self)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(
@@ -3087,6 +3093,7 @@ impl Sampler {
     pub fn info<T: QueryResult>(&self, param_name: SamplerInfo<T>) -> Result<T> {
         let call = Call::new("clGetSamplerInfo", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clGetSamplerInfo)?;
+        guard::sampler_parent(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(

@@ -297,9 +297,13 @@ impl Context {
     /// Creates a program from kernels that the devices provide, named in a list separated by semicolons.
     ///
     /// [`clCreateProgramWithBuiltInKernels`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithBuiltInKernels.html), from OpenCL 1.2.
+    ///
+    /// # Safety
+    ///
+    /// Each name must be among the `CL_DEVICE_BUILT_IN_KERNELS` of one of the devices: Intel's CPU driver crashes otherwise.
     #[doc(alias = "clCreateProgramWithBuiltInKernels")]
     #[inline]
-    pub fn create_program_with_built_in_kernels(
+    pub unsafe fn create_program_with_built_in_kernels(
         &self,
         device_list: &[&Device],
         kernel_names: &str,
@@ -312,7 +316,7 @@ impl Context {
         let device_list = call.objects(device_list, &mut device_list_buffer)?;
         let kernel_names = call.text("kernel_names", Some(kernel_names))?;
         let mut errcode_ret = 0;
-        // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
+        // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
                 self.as_raw(),
@@ -342,6 +346,7 @@ impl Context {
     ) -> Result<Program> {
         let call = Call::new("clLinkProgram", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_2.clLinkProgram)?;
+        guard::link(call, self, device_list, options, input_programs)?;
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let num_input_programs = call
             .length([("input_programs", Some(input_programs.len()))])?;
@@ -833,6 +838,15 @@ impl Program {
     ) -> Result<()> {
         let call = Call::new("clCompileProgram", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_2.clCompileProgram)?;
+        let _lock = Lock::object(self.0.raw);
+        guard::compile(
+            call,
+            self,
+            device_list,
+            options,
+            input_headers,
+            header_include_names,
+        )?;
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let num_input_headers = call
             .length([
@@ -846,7 +860,6 @@ impl Program {
         let input_headers = call.objects(input_headers, &mut input_headers_buffer)?;
         let header_include_names = call
             .texts("header_include_names", header_include_names)?;
-        let _lock = Lock::object(self.0.raw);
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.check_build(
@@ -889,6 +902,7 @@ impl Program {
     ) -> Result<()> {
         let call = Call::new("clCompileProgram", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_2.clCompileProgram)?;
+        let _lock = Lock::object(self.0.raw);
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let num_input_headers = call
             .length([
@@ -902,7 +916,6 @@ impl Program {
         let input_headers = call.objects(input_headers, &mut input_headers_buffer)?;
         let header_include_names = call
             .texts("header_include_names", header_include_names)?;
-        let _lock = Lock::object(self.0.raw);
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check_build(

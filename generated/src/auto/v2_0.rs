@@ -627,6 +627,7 @@ impl Mem {
     pub fn pipe_info<T: QueryResult>(&self, param_name: PipeInfo<T>) -> Result<T> {
         let call = Call::new("clGetPipeInfo", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v2_0.clGetPipeInfo)?;
+        guard::pipe(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(

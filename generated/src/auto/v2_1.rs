@@ -195,9 +195,13 @@ impl Kernel {
     /// Answers a query about the kernel's sub-groups on a device, which may be left out if there is only one.
     ///
     /// [`clGetKernelSubGroupInfo`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfo.html), from OpenCL 2.1.
+    ///
+    /// # Safety
+    ///
+    /// A work-group size must have one to three dimensions, and a count of sub-groups must not be zero: PoCL 7.1 divides by it.
     #[doc(alias = "clGetKernelSubGroupInfo")]
     #[inline]
-    pub fn sub_group_info<T: QueryResult, I: ?Sized>(
+    pub unsafe fn sub_group_info<T: QueryResult, I: ?Sized>(
         &self,
         device: Option<&Device>,
         param_name: KernelSubGroupInfo<T, I>,
@@ -207,7 +211,7 @@ impl Kernel {
         let function = call.function(call.dispatch.tables.v2_1.clGetKernelSubGroupInfo)?;
         let input_value_size = size_of_val(input_value);
         let device = call.optional_object(device)?;
-        // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
+        // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.query(
                 Some(self.0.raw),

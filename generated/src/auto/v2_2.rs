@@ -46,8 +46,8 @@ impl Program {
         let call = Call::new("clSetProgramSpecializationConstant", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.v2_2.clSetProgramSpecializationConstant)?;
-        let spec_size = call.length([("spec_value", Some(spec_value.len()))])?;
         let _lock = Lock::object(self.0.raw);
+        let spec_size = call.length([("spec_value", Some(spec_value.len()))])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check(

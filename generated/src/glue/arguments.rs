@@ -151,6 +151,13 @@ pub(crate) fn start_or_null<T, C>(slice: &[T]) -> *mut C {
     if slice.is_empty() { ptr::null_mut() } else { slice.as_ptr().cast_mut().cast() }
 }
 
+/// Null for a property list that holds only its terminator.
+#[inline]
+#[cfg_attr(not(feature = "experimental"), allow(dead_code))]
+pub(crate) fn keys_or_null<T, C>(words: &[T]) -> *mut C {
+    if words.len() > 1 { start_or_null(words) } else { ptr::null_mut() }
+}
+
 #[inline]
 pub(crate) fn start_or_null_mut<T, C>(slice: &mut [T]) -> *mut C {
     if slice.is_empty() { ptr::null_mut() } else { slice.as_mut_ptr().cast() }

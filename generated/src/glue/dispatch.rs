@@ -8,6 +8,7 @@ use std::ffi::{CStr, c_void};
 use std::ptr;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::guard::Driver;
 use super::object::Source;
 use super::offer::{ExtensionRule, Lookup, Offer, Reported};
 use super::probe;
@@ -33,6 +34,7 @@ pub(super) struct Home {
     /// The address of the platform, or 0 for the library itself.
     pub platform: usize,
     pub platform_version: Version,
+    pub driver: Driver,
 }
 
 impl Dispatch {
@@ -55,7 +57,7 @@ impl Dispatch {
         for rule in EXTENSION_RULES.iter().filter(|rule| rule.lookup == Lookup::Loader) {
             offer.extensions.push(Reported { name: rule.name.to_owned(), revision: None });
         }
-        Self::intern(Home { library, platform: 0, platform_version: Version::V1_0 }, offer)
+        Self::intern(Home { library, platform: 0, platform_version: Version::V1_0, driver: Driver::Other }, offer)
     }
 
     /// A platform's dispatch, with the extensions of any of its devices. It is made on first use, because listing

@@ -8,6 +8,7 @@ pub(crate) mod convert;
 pub(crate) mod deferred;
 pub(crate) mod dispatch;
 pub(crate) mod flags;
+pub(crate) mod guard;
 pub(crate) mod lock;
 pub(crate) mod object;
 pub(crate) mod offer;
@@ -27,6 +28,7 @@ pub(crate) mod prelude {
     pub(crate) use super::convert::{FromDriver, OptionalOut, text_of, unconverted, wrapped};
     pub(crate) use super::dispatch::Requirement;
     pub(crate) use super::flags::{FlagsIter, flags};
+    pub(crate) use super::guard;
     pub(crate) use super::lock::Lock;
     pub(crate) use super::object::{Counted, Counter, Handle, Source, object, shared_object};
     pub(crate) use super::offer::{ExtensionRule, Lookup};

@@ -4,6 +4,7 @@ use std::ptr::{self, NonNull};
 use std::sync::{Mutex, PoisonError};
 
 use super::dispatch::{Dispatch, Home};
+use super::guard::Driver;
 use super::object::{Handle, Source};
 use super::offer::{Offer, Reported};
 use crate::info::{ContextInfo, DeviceInfo, PlatformInfo};
@@ -28,9 +29,11 @@ pub(super) fn platform(platform: &Platform) -> Result<&'static Dispatch> {
         return Ok(known);
     }
     let revisions = || platform.info(PlatformInfo::EXTENSIONS_WITH_VERSION);
-    let offer = offer(&platform.info(PlatformInfo::VERSION)?, &platform.info(PlatformInfo::EXTENSIONS)?, &revisions)?;
+    let version = platform.info(PlatformInfo::VERSION)?;
+    let offer = offer(&version, &platform.info(PlatformInfo::EXTENSIONS)?, &revisions)?;
     let (library, address) = (platform.0.dispatch.home.library, platform.as_raw().expose_provenance());
-    let dispatch = Dispatch::intern(Home { library, platform: address, platform_version: offer.version }, offer);
+    let home = Home { library, platform: address, platform_version: offer.version, driver: Driver::of(&version) };
+    let dispatch = Dispatch::intern(home, offer);
     remember(Source::Platform, platform.0, dispatch);
     Ok(dispatch)
 }

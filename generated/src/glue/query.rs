@@ -1,5 +1,6 @@
 //! Info queries: asks the driver, checks the size of its answer, and converts it.
 
+use std::any::Any;
 use std::ffi::{CStr, c_char, c_void};
 use std::fmt::{self, Write};
 use std::marker::PhantomData;
@@ -9,6 +10,7 @@ use super::arguments::start_or_null_mut;
 use super::call::{Call, failure};
 use super::convert::FromDriver;
 use super::lock::Lock;
+use crate::types::NameVersion;
 use crate::{Error, Result, sys};
 
 /// A getter with all but its last four arguments given: the query, the capacity, the buffer and the size.
@@ -143,7 +145,7 @@ impl<T: FromDriver + fmt::Debug> Read for T {
     }
 }
 
-impl<T: FromDriver + fmt::Debug> Read for Vec<T> {
+impl<T: FromDriver + fmt::Debug + Any> Read for Vec<T> {
     unsafe fn read(question: Question, fetch: &impl Fetch) -> Result<Self> {
         // SAFETY: the driver wrote values of this type.
         unsafe { question.call.convert_all(question.list::<T>(fetch)?, T::from_driver) }
@@ -152,7 +154,11 @@ impl<T: FromDriver + fmt::Debug> Read for Vec<T> {
     fn print(&self) -> String {
         let mut text = String::new();
         for value in self {
-            _ = write!(text, "{}{value:?}", if text.is_empty() { "" } else { " " });
+            let space = if text.is_empty() { "" } else { " " };
+            _ = match <dyn Any>::downcast_ref(value) {
+                Some(NameVersion { name, version }) => write!(text, "{space}{name}:{version}"),
+                None => write!(text, "{space}{value:?}"),
+            };
         }
         text
     }

@@ -49,6 +49,8 @@ fn body(method: &Method) -> TokenStream {
         Lock::Discovery => quote!(let _lock = Lock::discovery();),
         Lock::Receiver => quote!(let _lock = Lock::object(#object.0.raw);),
     });
+    let inputs = method.arguments.iter().filter(|argument| argument.input.is_some()).map(|argument| &argument.name);
+    let guard = method.guard.as_ref().map(|name| quote!(guard::#name(call, #object #(, #inputs)*)?;));
 
     // Lengths are measured before each slice's name is taken over by its pointer.
     let measures = method.arguments.iter().map(measure);
@@ -58,9 +60,10 @@ fn body(method: &Method) -> TokenStream {
     quote! {
         let call = #call;
         let function = call.function(call.dispatch.tables.#table.#command)?;
+        #lock
+        #guard
         #(#measures)*
         #(#preparations)*
-        #lock
         #invocation
     }
 }
@@ -117,7 +120,7 @@ fn prepare(Argument { name, passing, .. }: &Argument) -> TokenStream {
         Passing::Slice { elements: Elements::Terminated, .. } => quote!(call.texts(#label, #name)?),
         Passing::Text { optional: false } => quote!(call.text(#label, Some(#name))?),
         Passing::Text { optional: true } => quote!(call.text(#label, #name)?),
-        Passing::Properties { platform_key } => {
+        Passing::Properties { platform_key, .. } => {
             let platform_key = optional(platform_key.as_ref().map(|key| quote!(sys::#key as u64)));
             quote!(#name.words(call, #platform_key)?)
         }
@@ -137,6 +140,7 @@ fn pass(Argument { name, passing, .. }: &Argument, object: &TokenStream) -> Toke
         Passing::NoCallback => quote!(None),
         Passing::Callback => quote!(Some(#name)),
         Passing::Ref { .. } => quote!(address_or_null(&#name)),
+        Passing::Properties { null_if_empty: true, .. } => quote!(keys_or_null(&#name)),
         Passing::Slice { elements: Elements::Counted, .. } | Passing::LengthsOf(_) | Passing::Properties { .. } => {
             quote!(start_or_null(&#name))
         }

@@ -104,13 +104,15 @@ impl<'a> Parameters<'a> {
             Role::String { optional } => {
                 input(Passing::Text { optional: *optional }, Ty::named("str").borrowed().optional_if(*optional))
             }
-            Role::Properties { platform_key } => {
+            Role::Properties { platform_key, null_if_empty } => {
                 let Some((Class::PropertyList, list)) = classes.class_of(pointee(parameter, &None)?) else {
                     return invalid(format!("`{parameter}` needs an entry in `properties`"));
                 };
                 let platform_key =
                     platform_key.as_deref().map(|key| classes.catalog.constant(key).map(|_| Name::new(key)));
-                input(Passing::Properties { platform_key: platform_key.transpose()? }, Ty::from(list).borrowed())
+                let passing =
+                    Passing::Properties { platform_key: platform_key.transpose()?, null_if_empty: *null_if_empty };
+                input(passing, Ty::from(list).borrowed())
             }
             Role::Out { len, optional } => self.out(parameter, len.as_deref(), *optional)?,
             Role::Enumerate { .. } => output(Passing::Enumerated, self.element(parameter)?.inside("Vec")),

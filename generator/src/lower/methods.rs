@@ -151,6 +151,7 @@ impl<'a> Wrapper<'a> {
             receiver,
             slot: Slot { table: about.origin.module.clone(), command: Name::new(self.c_name) },
             lock: self.annotation.lock,
+            guard: self.annotation.guard.as_deref().filter(|_| !self.parameters.with_callback).map(Name::new),
             arguments,
             invocation,
             output: if outputs.len() == 1 { outputs.remove(0) } else { Ty::Tuple(outputs) },

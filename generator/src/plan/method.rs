@@ -12,6 +12,8 @@ pub(crate) struct Method {
     pub receiver: Receiver,
     pub slot: Slot,
     pub lock: Option<Lock>,
+    /// The hand-written function that checks its arguments.
+    pub guard: Option<Name>,
     /// One for each C parameter, in C's order.
     pub arguments: Vec<Argument>,
     pub invocation: Invocation,
@@ -77,6 +79,7 @@ pub(crate) enum Passing {
     },
     Properties {
         platform_key: Option<Name>,
+        null_if_empty: bool,
     },
     Out(Ty),
     OutList {

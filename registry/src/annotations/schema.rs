@@ -188,6 +188,9 @@ pub struct Command {
     /// The handle type that it is a method of, or `library`, when no parameter is that object.
     pub on: Option<String>,
     pub lock: Option<Lock>,
+    /// The function of the crate's `glue::guard` that can refuse the method's arguments first, under the lock. A
+    /// method's twin with a callback has none.
+    pub guard: Option<String>,
     /// Whether a failure carries the build logs of the program that it acts on or returns.
     pub build_logs: bool,
     pub parameters: BTreeMap<String, Role>,
@@ -257,6 +260,9 @@ pub enum Role {
     Properties {
         /// A key that the wrapper sets to the receiver's platform.
         platform_key: Option<String>,
+        /// An empty list is passed as null, for drivers that refuse a lone terminator.
+        #[serde(default)]
+        null_if_empty: bool,
     },
     /// A result: one value, or `len` of them, where `len` is the length of a slice. The caller owns an object.
     Out {

@@ -1,0 +1,139 @@
+//! Refuses the arguments that crash a known driver. A command's `guard` annotation names one of these functions, which
+//! gets the method's own arguments. Where a query fails here, the command itself is left to report the fault.
+
+use super::call::Call;
+use crate::info::{EventInfo, MemInfo, ProgramBuildInfo, ProgramInfo, SamplerInfo};
+use crate::types::{BuildStatus, ExecutionStatus, MemObjectType, ProgramBinaryType};
+use crate::{Context, Device, Event, Mem, Program, Result, Sampler, sys};
+
+/// The drivers with a guard that would refuse valid calls on others.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Driver {
+    Oclgrind,
+    Pocl,
+    Other,
+}
+
+impl Driver {
+    pub(super) fn of(platform_version: &str) -> Self {
+        match platform_version.split(' ').nth(2) {
+            Some("(Oclgrind") => Self::Oclgrind,
+            Some("PoCL" | "pocl") => Self::Pocl,
+            _ => Self::Other,
+        }
+    }
+}
+
+fn refuse_if(call: Call, condition: bool, reason: &str) -> Result<()> {
+    if condition { Err(call.invalid_argument(format_args!("{reason}"))) } else { Ok(()) }
+}
+
+/// PoCL reads past a last `-D` or `-I`. Oclgrind takes a stray word for its input file.
+fn check_options(call: Call, options: Option<&str>) -> Result<()> {
+    let mut quoted = false;
+    let words = options.unwrap_or_default().split(|c: char| {
+        quoted ^= c == '"';
+        !quoted && c.is_ascii_whitespace()
+    });
+    let mut wants_value = false;
+    for word in words.filter(|word| !word.is_empty()) {
+        if !wants_value && !word.starts_with('-') && call.dispatch.home.driver == Driver::Oclgrind {
+            return Err(call.invalid_argument(format_args!("`{word}` is not an option")));
+        }
+        wants_value = !wants_value && matches!(word, "-D" | "-I" | "-U" | "-include");
+    }
+    refuse_if(call, wants_value, "the last option lacks its value")
+}
+
+fn lacks_source(program: &Program) -> bool {
+    program.info(ProgramInfo::SOURCE).is_ok_and(|source| source.is_empty())
+}
+
+/// Oclgrind builds again under a program's kernels, and frees their code.
+fn check_unused(call: Call, program: &Program) -> Result<()> {
+    let in_use = call.dispatch.home.driver == Driver::Oclgrind
+        && program.info(ProgramInfo::REFERENCE_COUNT)? > 1
+        && program.info(ProgramInfo::NUM_KERNELS).is_ok();
+    refuse_if(call, in_use, "Oclgrind cannot build a program again while it has kernels or clones")
+}
+
+/// PoCL 3.1 aborts on building an executable again that was linked or loaded.
+pub(crate) fn build(call: Call, program: &Program, devices: &[&Device], options: Option<&str>) -> Result<()> {
+    check_options(call, options)?;
+    let driver = call.dispatch.home.driver;
+    if driver == Driver::Other {
+        return Ok(());
+    } else if !lacks_source(program) {
+        return check_unused(call, program);
+    } else if driver != Driver::Pocl || program.info(ProgramInfo::IL).is_ok_and(|il| !il.is_empty()) {
+        return Ok(());
+    }
+    for device in program.info(ProgramInfo::DEVICES).unwrap_or_default().iter() {
+        let is_built = matches!(program.build_info(device, ProgramBuildInfo::STATUS), Ok(BuildStatus::SUCCESS));
+        let is_wanted = devices.is_empty() || devices.contains(&device);
+        refuse_if(call, is_built && is_wanted, "the program is built, and has no source to build again")?;
+    }
+    Ok(())
+}
+
+/// Most drivers crash on a header without source, and Oclgrind on one without a name.
+#[inline]
+pub(crate) fn compile(
+    call: Call,
+    program: &Program,
+    _: &[&Device],
+    options: Option<&str>,
+    headers: &[&Program],
+    names: &[&str],
+) -> Result<()> {
+    check_options(call, options)?;
+    refuse_if(call, headers.iter().any(|header| lacks_source(header)), "a header has no source")?;
+    refuse_if(call, names.contains(&""), "a header has no name")?;
+    check_unused(call, program)
+}
+
+#[inline]
+pub(crate) fn link(call: Call, _: &Context, _: &[&Device], options: Option<&str>, _: &[&Program]) -> Result<()> {
+    check_options(call, options)
+}
+
+/// Intel's driver crashes on listing the kernels of a program that is not linked.
+#[inline]
+pub(crate) fn executable(call: Call, program: &Program) -> Result<()> {
+    let is_unlinked = |device: &Device| {
+        let kind = program.build_info(device, ProgramBuildInfo::BINARY_TYPE);
+        matches!(kind, Ok(ProgramBinaryType::COMPILED_OBJECT | ProgramBinaryType::LIBRARY))
+    };
+    let devices = program.info(ProgramInfo::DEVICES).unwrap_or_default();
+    refuse_if(call, devices.iter().any(is_unlinked), "the program is not linked into an executable")
+}
+
+/// Drivers read any memory object as if it were the kind that the getter is for.
+#[inline]
+pub(crate) fn image<Q>(call: Call, mem: &Mem, _: Q) -> Result<()> {
+    let is_other = matches!(mem.info(MemInfo::TYPE), Ok(MemObjectType::BUFFER | MemObjectType::PIPE));
+    refuse_if(call, is_other, "the memory object is not an image")
+}
+
+#[inline]
+pub(crate) fn pipe<Q>(call: Call, mem: &Mem, _: Q) -> Result<()> {
+    let is_other = mem.info(MemInfo::TYPE).is_ok_and(|kind| kind != MemObjectType::PIPE && kind.name().is_some());
+    refuse_if(call, is_other, "the memory object is not a pipe")
+}
+
+const DANGLES: &str = "Oclgrind does not keep the queue or context of an ended event or of a sampler alive";
+
+#[inline]
+pub(crate) fn event_parent<T>(call: Call, event: &Event, query: EventInfo<T>) -> Result<()> {
+    let is_parent = matches!(query.as_raw(), sys::CL_EVENT_COMMAND_QUEUE | sys::CL_EVENT_CONTEXT);
+    if !is_parent || call.dispatch.home.driver != Driver::Oclgrind {
+        return Ok(());
+    }
+    let status = event.info(EventInfo::COMMAND_EXECUTION_STATUS)?;
+    refuse_if(call, status.as_raw() <= ExecutionStatus::COMPLETE.as_raw(), DANGLES)
+}
+
+#[inline]
+pub(crate) fn sampler_parent<T>(call: Call, _: &Sampler, query: SamplerInfo<T>) -> Result<()> {
+    refuse_if(call, query.as_raw() == sys::CL_SAMPLER_CONTEXT && call.dispatch.home.driver == Driver::Oclgrind, DANGLES)
+}
