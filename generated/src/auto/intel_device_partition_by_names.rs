@@ -17,3 +17,9 @@ impl DevicePartitionProperties {
         self
     }
 }
+/// From `cl_intel_device_partition_by_names`.
+impl DevicePartitionScheme {
+    /// [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_device_partition_by_names.txt), from `cl_intel_device_partition_by_names`.
+    #[doc(alias = "CL_DEVICE_PARTITION_BY_NAMES_INTEL")]
+    pub const BY_NAMES_INTEL: Self = Self(0x4052);
+}

@@ -187,6 +187,7 @@ pub(crate) mod types {
     pub use super::khr_kernel_clock::DeviceKernelClockCapabilitiesKhr;
     pub use super::v1_0::DeviceLocalMemType;
     pub use super::v1_0::DeviceMemCacheType;
+    pub use super::v1_2::DevicePartitionScheme;
     pub use super::arm_scheduling_controls::DeviceSchedulingControlsCapabilitiesArm;
     pub use super::img_scheduling_controls::DeviceSchedulingControlsCapabilitiesImg;
     pub use super::v2_0::DeviceSvmCapabilities;

@@ -373,6 +373,14 @@ impl DeviceMemCacheType {
         (2, "CL_READ_WRITE_CACHE"),
     ];
 }
+impl DevicePartitionScheme {
+    pub(crate) const NAMES: &[(isize, &str)] = &[
+        (0x1086, "CL_DEVICE_PARTITION_EQUALLY"),
+        (0x1087, "CL_DEVICE_PARTITION_BY_COUNTS"),
+        (0x1088, "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN"),
+        (0x4052, "CL_DEVICE_PARTITION_BY_NAMES_INTEL"),
+    ];
+}
 impl DeviceSchedulingControlsCapabilitiesArm {
     pub(crate) const NAMES: &[(
         sys::cl_device_scheduling_controls_capabilities_arm,

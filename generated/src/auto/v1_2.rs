@@ -8,6 +8,14 @@ use super::prelude::*;
 #[repr(transparent)]
 pub struct DeviceAffinityDomain(pub(crate) sys::cl_device_affinity_domain);
 flags!(DeviceAffinityDomain);
+/// A way in which a device can be partitioned.
+///
+/// A `intptr_t` in [OpenCL 1.2](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
+#[doc(alias = "cl_device_partition_scheme")]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct DevicePartitionScheme(pub(crate) isize);
+open_enum!(DevicePartitionScheme, isize);
 /// Whether a kernel reads or writes an image or pipe parameter.
 ///
 /// [`cl_kernel_arg_access_qualifier`](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#cl_kernel_arg_access_qualifier), from OpenCL 1.2.
@@ -529,7 +537,7 @@ impl DeviceInfo {
     );
     /// [`CL_DEVICE_PARTITION_PROPERTIES`](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#CL_DEVICE_PARTITION_PROPERTIES), from OpenCL 1.2.
     #[doc(alias = "CL_DEVICE_PARTITION_PROPERTIES")]
-    pub const PARTITION_PROPERTIES: DeviceInfo<Vec<isize>> = DeviceInfo(
+    pub const PARTITION_PROPERTIES: DeviceInfo<Vec<DevicePartitionScheme>> = DeviceInfo(
         Key::new(0x1044, "CL_DEVICE_PARTITION_PROPERTIES"),
     );
     /// [`CL_DEVICE_PARTITION_AFFINITY_DOMAIN`](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#CL_DEVICE_PARTITION_AFFINITY_DOMAIN), from OpenCL 1.2.
@@ -590,6 +598,18 @@ impl DevicePartitionProperties {
         self.0.set(sys::CL_DEVICE_PARTITION_EQUALLY as u64, word);
         self
     }
+}
+/// From OpenCL 1.2.
+impl DevicePartitionScheme {
+    /// [`CL_DEVICE_PARTITION_EQUALLY`](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#CL_DEVICE_PARTITION_EQUALLY), from OpenCL 1.2.
+    #[doc(alias = "CL_DEVICE_PARTITION_EQUALLY")]
+    pub const EQUALLY: Self = Self(0x1086);
+    /// [`CL_DEVICE_PARTITION_BY_COUNTS`](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#CL_DEVICE_PARTITION_BY_COUNTS), from OpenCL 1.2.
+    #[doc(alias = "CL_DEVICE_PARTITION_BY_COUNTS")]
+    pub const BY_COUNTS: Self = Self(0x1087);
+    /// [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html#CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN), from OpenCL 1.2.
+    #[doc(alias = "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN")]
+    pub const BY_AFFINITY_DOMAIN: Self = Self(0x1088);
 }
 /// From OpenCL 1.2.
 impl DeviceType {

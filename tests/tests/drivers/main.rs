@@ -1,8 +1,14 @@
 //! Tests on real drivers. `cargo xtask test` runs them once on each; see docs/testing.md.
 
+mod clinfo;
+mod discovery;
 mod events;
+mod extensions;
+mod guards;
 mod kernels;
 mod memory;
+mod objects;
 mod programs;
+mod queries;
 mod rig;
 mod setup;

@@ -13,6 +13,7 @@ const MODULES: &[(&str, &[&str])] = &[
     ("needs_sub_devices::", &["pocl", "intel"]),
     ("needs_spirv::", &["pocl-7", "intel"]),
     ("needs_usm::", &["pocl-7", "intel"]),
+    ("needs_sub_groups::", &["pocl-7", "intel"]),
     ("needs_command_buffer::", &["pocl-7", "intel"]),
     ("needs_pipes::", &["intel"]),
     ("not_oclgrind::", &["pocl", "intel"]),
