@@ -9,7 +9,7 @@ use clad::{Kernel, Mem, Queue, sys};
 
 use crate::objects::{Objects, assert_refused};
 
-/// A command buffer that adds 10 to each of four integers, by a launch whose arguments can be updated.
+/// A command buffer that adds 10 to each of four integers, by a launch whose size can be updated.
 pub(crate) struct Recording {
     pub commands: CommandBufferKhr,
     pub launch: MutableCommandKhr,
@@ -21,7 +21,7 @@ impl Recording {
     pub(crate) fn new(objects: &Objects) -> Self {
         let (kernel, buffer, mut launch) = (objects.kernel(), objects.buffer(), None);
         let mutable = CommandBufferPropertiesKhr::new().flags_khr(CommandBufferFlagsKhr::MUTABLE_KHR);
-        let fields = MutableDispatchFieldsKhr::ARGUMENTS_KHR;
+        let fields = MutableDispatchFieldsKhr::GLOBAL_SIZE_KHR;
         let fields = CommandPropertiesKhr::new().mutable_dispatch_updatable_fields_khr(fields);
         // SAFETY: the arguments have the kernel's types, it stays within the buffer, and all outlive the recording.
         let commands = unsafe {
@@ -29,7 +29,7 @@ impl Recording {
             kernel.set_arg(1, 4, ptr::from_ref(&10).cast()).unwrap();
             let commands = Queue::create_command_buffer_khr(&[&objects.queue], &mutable).unwrap();
             commands
-                .command_nd_range_kernel_khr(None, &fields, &kernel, None, &[4], None, &[], Some(&mut launch))
+                .command_nd_range_kernel_khr(None, &fields, &kernel, None, &[4], Some(&[1]), &[], Some(&mut launch))
                 .unwrap();
             commands
         };
@@ -69,21 +69,19 @@ mod needs_command_buffer {
 
     #[test]
     #[ignore = "needs a driver with command buffers"]
-    fn a_recorded_launch_runs_again_with_a_new_argument() {
+    fn a_recorded_launch_runs_again_with_a_new_size() {
         let objects = Objects::new();
         let Recording { commands, launch, buffer, .. } = &Recording::new(&objects);
         assert_eq!(run(&objects, commands, buffer), [11, 12, 13, 14]);
 
-        let term =
-            sys::cl_mutable_dispatch_arg_khr { arg_index: 1, arg_size: 4, arg_value: ptr::from_ref(&100).cast() };
-        // SAFETY: zeros leave the other fields unchanged, and the argument has the kernel's type.
+        // SAFETY: zeros leave the other fields unchanged, and the new size is within the buffer.
         unsafe {
             let (command, rest) = (launch.as_raw(), std::mem::zeroed());
-            let update = sys::cl_mutable_dispatch_config_khr { command, num_args: 1, arg_list: &term, ..rest };
+            let update = sys::cl_mutable_dispatch_config_khr { command, work_dim: 1, global_work_size: &2, ..rest };
             let kind = CommandBufferUpdateTypeKhr::MUTABLE_DISPATCH_CONFIG_KHR;
             commands.update_mutable_commands_khr(&[kind], &[ptr::from_ref(&update).cast()]).unwrap();
         }
-        assert_eq!(run(&objects, commands, buffer), [111, 112, 113, 114]);
+        assert_eq!(run(&objects, commands, buffer), [21, 22, 13, 14]);
     }
 }
 

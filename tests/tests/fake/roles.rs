@@ -153,7 +153,7 @@ fn texts_end_in_nul_and_hold_none() -> Result<()> {
     let driver = Driver::new();
     let (context, device) = (driver.context(), driver.device());
     let (program, header) =
-        (context.create_program_with_source(&[SOURCE])?, context.create_program_with_source(&[""])?);
+        (context.create_program_with_source(&[SOURCE])?, context.create_program_with_source(&[" "])?);
     let raw = program.as_raw();
     program.build(&[], None)?;
     assert_eq!(driver.last("clBuildProgram").args, args![raw, 0, Null, Null, Null, Null]);
@@ -226,12 +226,12 @@ fn an_optional_result_is_asked_for_only_on_request() -> Result<()> {
     let driver = Driver::new();
     let (queue, kernel) = (driver.queue(), kernel(&driver.context()));
     let commands = unsafe { Queue::create_command_buffer_khr(&[&queue], &Default::default())? };
-    assert_eq!(driver.last("clCreateCommandBufferKHR").args, args![1, [queue.as_raw()], [0], Out]);
+    assert_eq!(driver.last("clCreateCommandBufferKHR").args, args![1, [queue.as_raw()], Null, Out]);
     let mut command: Option<MutableCommandKhr> = None;
     for (target, place) in [(None, Null), (Some(&mut command), Out)] {
         let none = Default::default();
         unsafe { commands.command_nd_range_kernel_khr(None, &none, &kernel, None, &[9], None, &[5, 6], target)? };
-        let expected = args![commands.as_raw(), Null, [0], kernel.as_raw(), 1, Null, [9], Null, 2, [5, 6], Out, place];
+        let expected = args![commands.as_raw(), Null, Null, kernel.as_raw(), 1, Null, [9], Null, 2, [5, 6], Out, place];
         assert_eq!(driver.last("clCommandNDRangeKernelKHR").args, expected);
     }
     assert!(command.is_some());
@@ -261,11 +261,20 @@ fn a_query_goes_with_its_input() -> Result<()> {
     driver.answer(0x11B9, 9_usize);
     let last = || driver.last("clGetKernelSubGroupInfo").args;
 
-    assert_eq!(kernel.sub_group_info(Some(&device), KernelSubGroupInfo::SUB_GROUP_COUNT_FOR_NDRANGE, &[4, 300])?, 6);
+    // SAFETY: the fake takes any input.
+    assert_eq!(
+        unsafe { kernel.sub_group_info(Some(&device), KernelSubGroupInfo::SUB_GROUP_COUNT_FOR_NDRANGE, &[4, 300]) }?,
+        6
+    );
     assert_eq!(last(), args![kernel.as_raw(), device.as_raw(), 0x2034, 2 * WORD, bytes(&[4, 300]), WORD, Out, Out]);
-    assert_eq!(kernel.sub_group_info(None, KernelSubGroupInfo::LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &5)?, [7, 1, 1]);
+    // SAFETY: the fake takes any input.
+    assert_eq!(
+        unsafe { kernel.sub_group_info(None, KernelSubGroupInfo::LOCAL_SIZE_FOR_SUB_GROUP_COUNT, &5) }?,
+        [7, 1, 1]
+    );
     assert_eq!(last(), args![kernel.as_raw(), Null, 0x11B8, WORD, bytes(&[5]), 3 * WORD, Out, Out]);
-    assert_eq!(kernel.sub_group_info(None, KernelSubGroupInfo::MAX_NUM_SUB_GROUPS, &())?, 9);
+    // SAFETY: the fake takes any input.
+    assert_eq!(unsafe { kernel.sub_group_info(None, KernelSubGroupInfo::MAX_NUM_SUB_GROUPS, &()) }?, 9);
     assert_eq!(last(), args![kernel.as_raw(), Null, 0x11B9, 0, Null, WORD, Out, Out]);
     Ok(())
 }
