@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use clad_registry::annotations::Annotations;
+
 /// An entry that the generator skipped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -18,6 +20,12 @@ pub(crate) enum Fault {
 }
 
 impl Problem {
+    /// A fault in the entry `name` of an annotation table.
+    pub(crate) fn new(annotations: &Annotations, table: &str, name: &str, fault: Fault) -> Self {
+        let file = annotations.file_of(table, name).map(str::to_owned);
+        Self { file, entry: format!("{table}.{name}"), fault }
+    }
+
     /// The annotation file that holds the entry, if one does.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
@@ -34,9 +42,15 @@ impl fmt::Display for Problem {
         if let Some(file) = &self.file {
             write!(f, "{file}: ")?;
         }
-        match &self.fault {
-            Fault::NoSuch(what) => write!(f, "{}: the registry has no {what}", self.entry),
-            Fault::Invalid(reason) => write!(f, "{}: {reason}", self.entry),
+        write!(f, "{}: {}", self.entry, self.fault)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSuch(what) => write!(f, "the registry has no {what}"),
+            Self::Invalid(reason) => f.write_str(reason),
         }
     }
 }

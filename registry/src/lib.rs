@@ -11,6 +11,7 @@ mod json;
 pub mod limits;
 pub mod model;
 mod pin;
+mod references;
 mod resolve;
 mod text;
 mod version;

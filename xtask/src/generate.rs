@@ -4,14 +4,18 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Context, Result, bail};
-use clad_generator::{OWNED_FOLDERS, Scope};
+use clad_generator::{Coverage, OWNED_FOLDERS, Scope};
+use clad_registry::annotations::Annotations;
 use clad_registry::model::Registry;
-use clad_registry::{Pin, Reading, Tag};
+use clad_registry::{Pin, Reading, Tag, diff};
 
 use crate::changes::{self, Change};
 use crate::inputs::{self, ANNOTATIONS, API_JSON, MANIFEST, PIN};
 use crate::workspace::root;
-use crate::{download, elsewhere};
+use crate::{download, elsewhere, update};
+
+/// Beyond this many, changed files are only counted.
+const LISTED_FILES: usize = 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,6 +28,9 @@ pub(crate) struct Args {
     /// Write nothing, and fail if a generated file is changed, missing or extra
     #[arg(long)]
     check: bool,
+    /// Move to the registry even if that breaks the API
+    #[arg(long, requires = "registry", conflicts_with = "out")]
+    allow_breaking: bool,
     /// Write a whole crate to this folder, and leave the checkout alone
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -45,30 +52,76 @@ struct Source {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let annotations = thread::spawn(inputs::annotations);
-    let source = match &args.registry {
+    let mut source = match &args.registry {
         Some(argument) => read_xml(argument, args)?,
         None => Source { path: API_JSON.into(), registry: inputs::committed_registry()?, pin: Some(inputs::pin()?) },
     };
-    let release = source.pin.as_ref().map_or("custom".to_owned(), |pin| pin.tag.to_string());
     let mut annotations = annotations.join().expect("bad annotations are an error, not a panic")?;
     for folder in &args.annotations {
         inputs::add_annotations(&mut annotations, folder)?;
     }
-    println!("read {} ({release}: {}) and {ANNOTATIONS}", source.path.display(), summary(&source.registry));
+    println!("read {} ({}: {}) and {ANNOTATIONS}", source.path.display(), source.release(), summary(&source.registry));
+    match &args.out {
+        Some(folder) => write_elsewhere(folder, &mut source, &annotations, args),
+        None => write_checkout(&source, &annotations, args),
+    }
+}
 
-    let scope = if args.raw { Scope::Raw } else { Scope::Full };
-    let generated = clad_generator::generate(&source.registry, &annotations, scope);
-    if let Some(folder) = &args.out {
-        return settle(folder, &elsewhere::changes(folder, &generated, scope, &release)?, args);
-    }
-    let pin = source.pin.with_context(|| format!("name the release of {} with `--tag NAME`", source.path.display()))?;
+fn write_checkout(source: &Source, annotations: &Annotations, args: &Args) -> Result<()> {
+    let Source { path, registry, pin } = source;
+    let pin = pin.as_ref().with_context(|| format!("name the release of {} with `--tag NAME`", path.display()))?;
+    let generated = clad_generator::generate(registry, annotations, Scope::Full);
+    let old = if args.registry.is_some() && !args.check { source.replaced()? } else { None };
+    let summary = old.as_ref().map(|old| update::review(old, registry, &generated, args.allow_breaking)).transpose()?;
     inputs::reject(&generated.problems, "the annotations do not fit the registry; nothing was written")?;
+
     let mut files = generated.files;
-    files.insert(MANIFEST.into(), inputs::tagged_manifest(&release)?);
+    files.insert(MANIFEST.into(), inputs::tagged_manifest(&source.release())?);
     if args.registry.is_some() {
-        files.extend([(API_JSON.into(), source.registry.to_json()), (PIN.into(), pin.to_toml())]);
+        files.extend([(API_JSON.into(), registry.to_json()), (PIN.into(), pin.to_toml())]);
     }
-    settle(root(), &changes::find(root(), files, OWNED_FOLDERS)?, args)
+    settle(root(), &changes::find(root(), files, OWNED_FOLDERS)?, args)?;
+    if let Some((old, summary)) = old.zip(summary) {
+        println!("\n{summary} `cargo xtask diff` lists them.");
+        print_skeletons(&generated.coverage, &old);
+    }
+    Ok(())
+}
+
+fn write_elsewhere(folder: &Path, source: &mut Source, annotations: &Annotations, args: &Args) -> Result<()> {
+    let committed = inputs::committed_registry()?;
+    // Annotations go by parameter name, and Khronos renames one now and then.
+    diff::adopt_parameter_names(&mut source.registry, &committed);
+    let scope = if args.raw { Scope::Raw } else { Scope::Full };
+    let generated = clad_generator::generate(&source.registry, annotations, scope);
+    settle(folder, &elsewhere::changes(folder, &generated, scope, &source.release())?, args)?;
+    print_skeletons(&generated.coverage, &committed);
+    Ok(())
+}
+
+fn print_skeletons(coverage: &Coverage, known: &Registry) {
+    let skeletons = [coverage.skeletons(), coverage.skeletons_since(known)].concat();
+    if !skeletons.is_empty() {
+        print!(
+            "\n# These are only in `sys` until they are annotated; see docs/annotations.md.\n{}",
+            skeletons.join("\n")
+        );
+    }
+}
+
+impl Source {
+    fn release(&self) -> String {
+        self.pin.as_ref().map_or("custom".to_owned(), |pin| pin.tag.to_string())
+    }
+
+    /// The committed registry, if there is one and this is another.
+    fn replaced(&self) -> Result<Option<Registry>> {
+        if !root().join(API_JSON).exists() {
+            return Ok(None);
+        }
+        let old = inputs::committed_registry().context("restore or delete the committed registry before an update")?;
+        Ok(Some(old).filter(|old| *old != self.registry))
+    }
 }
 
 fn read_xml(argument: &Path, args: &Args) -> Result<Source> {
@@ -110,8 +163,7 @@ fn settle(folder: &Path, changes: &[Change], args: &Args) -> Result<()> {
         bail!("the generated files are out of date; run `{}`", fixing_command());
     } else {
         changes::apply(folder, changes)?;
-        // A whole crate is too long a list.
-        for change in changes.iter().filter(|_| args.out.is_none()) {
+        for change in changes.iter().filter(|_| changes.len() <= LISTED_FILES) {
             println!("{} {}", if change.wanted.is_some() { "wrote" } else { "removed" }, change.path);
         }
         let written = changes.iter().filter(|change| change.wanted.is_some()).count();

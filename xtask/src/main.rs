@@ -11,6 +11,7 @@ mod inputs;
 mod lint;
 mod rigs;
 mod test;
+mod update;
 mod workspace;
 
 use std::process::ExitCode;

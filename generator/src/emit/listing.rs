@@ -7,7 +7,7 @@ use quote::quote;
 
 use super::tokens::integer;
 use super::{methods, sys, typed};
-use crate::plan::{About, Field, Name, Plan, Raw, RawType, Receiver, Setter, Shape, Typed};
+use crate::plan::{About, Alias, Field, Name, Plan, Raw, RawType, Receiver, Setter, Shape, Typed};
 
 const LEGEND: &str = "# path | declaration | C name | origin, then `experimental` and `deprecated` where they apply\n";
 
@@ -127,6 +127,9 @@ impl Listing {
                 (about, quote!(#unsafety fn #name(self, value: #input) -> Self))
             });
             add_type(&list.about, quote!(property list), &mut setters);
+        }
+        for Alias { about, target, .. } in &typed.aliases {
+            self.add_as(&path(&about.name), about, quote!(type = #target));
         }
         for method in &typed.methods {
             let owner = path(&method.owner);

@@ -2,7 +2,7 @@
 
 use clad_registry::annotations::Lock;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 
 use super::sections::Sections;
 use super::tokens::{attributes, optional, safety_comment, to_c};
@@ -90,7 +90,7 @@ fn measure(Argument { name, passing, .. }: &Argument) -> TokenStream {
 fn prepare(Argument { name, passing, .. }: &Argument) -> TokenStream {
     let label = name.as_str();
     let objects = |list: TokenStream| {
-        let buffer = format_ident!("{label}_buffer");
+        let buffer = name.buffer();
         quote! {
             let mut #buffer = HandleBuffer::new();
             let #name = call.objects(#list, &mut #buffer)?;

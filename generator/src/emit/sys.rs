@@ -41,7 +41,7 @@ fn root(sections: &Sections, tables: &[Table]) -> TokenStream {
     let safety = safety_comment("an `Option` of a function pointer is an address or null.");
     quote! {
         #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, missing_docs)]
-        #![allow(deprecated, unused_imports)]
+        #![allow(deprecated, unused)]
         #![allow(clippy::approx_constant, clippy::unnecessary_cast)]
         use core::ffi;
         #declarations

@@ -5,7 +5,7 @@ use quote::quote;
 use super::sections::Sections;
 use super::tokens::feature_gate;
 use super::{Modules, dispatch, methods, objects, properties, queries, values};
-use crate::plan::{About, Name, Typed};
+use crate::plan::{About, Alias, Name, Typed};
 
 pub(super) fn modules(typed: &Typed) -> Modules {
     let mut sections = Sections::default();
@@ -15,6 +15,7 @@ pub(super) fn modules(typed: &Typed) -> Modules {
     typed.raw_structs.iter().for_each(|item| values::add_raw_struct(item, &mut sections));
     typed.query_types.iter().for_each(|item| queries::add(item, &mut sections));
     typed.property_lists.iter().for_each(|item| properties::add(item, &mut sections));
+    typed.aliases.iter().for_each(|item| values::add_alias(item, &mut sections));
     typed.methods.iter().for_each(|item| methods::add(item, &mut sections));
 
     let declarations = sections.declarations();
@@ -27,7 +28,7 @@ pub(super) fn modules(typed: &Typed) -> Modules {
         quote!(pub(crate) mod #module { #(#uses)* })
     });
     let root = quote! {
-        #![allow(deprecated, unused_imports)]
+        #![allow(deprecated, nonstandard_style, unused_imports)]
         #![allow(clippy::too_many_arguments, clippy::type_complexity, clippy::unnecessary_cast)]
         pub(crate) mod capabilities;
         #declarations
@@ -59,11 +60,16 @@ pub(super) fn exports(typed: &Typed) -> [(&'static str, Vec<&About>); 5] {
     let objects = typed.objects.iter().map(|object| &object.about);
     let (core, ext) = objects.partition(|about| about.origin.core_version.is_some());
     let values = typed.newtypes.iter().map(|ty| &ty.about).chain(typed.structs.iter().map(|ty| &ty.about));
-    [
+    let mut modules: [(_, Vec<_>); 5] = [
         ("objects", core),
         ("ext", ext),
         ("types", values.collect()),
         ("info", typed.query_types.iter().map(|ty| &ty.about).collect()),
         ("properties", typed.property_lists.iter().map(|list| &list.about).collect()),
-    ]
+    ];
+    for Alias { about, target, .. } in &typed.aliases {
+        let homes = modules.iter_mut().filter(|(_, types)| types.iter().any(|ty| ty.name == *target));
+        homes.for_each(|(_, types)| types.push(about));
+    }
+    modules
 }

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::sections::Sections;
 use super::tokens::{attributes, docs, feature_gate, integer, safety_comment, to_c};
-use crate::plan::{About, Name, Newtype, Struct, StructField, TypedConstant};
+use crate::plan::{About, Alias, Name, Newtype, Struct, StructField, TypedConstant};
 
 pub(super) fn add_newtype(Newtype { about, raw, flags, constants }: &Newtype, sections: &mut Sections) {
     let (name, type_attributes) = (&about.name, attributes(about));
@@ -90,4 +90,14 @@ fn into_raw(Struct { about, fields }: &Struct) -> Option<TokenStream> {
 pub(super) fn add_raw_struct(about: &About, sections: &mut Sections) {
     let name = &about.name;
     sections.add(about, quote!(unconverted!(sys::#name);));
+}
+
+pub(super) fn add_alias(Alias { about, target, generics }: &Alias, sections: &mut Sections) {
+    let (name, attributes) = (&about.name, attributes(about));
+    let item = match generics {
+        0 => quote!(#name = #target),
+        1 => quote!(#name<T = ()> = #target<T>),
+        _ => quote!(#name<T = (), I = ()> = #target<T, I>),
+    };
+    sections.add(about, quote!(#attributes pub type #item;));
 }

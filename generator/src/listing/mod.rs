@@ -54,8 +54,33 @@ impl Listing {
 
     /// Every difference that a program could notice, in order of path.
     pub fn compare(&self, new: &Self) -> Vec<Change> {
-        let paths: BTreeSet<_> = self.0.keys().chain(new.0.keys()).collect();
-        paths.into_iter().filter_map(|path| self.change(new, path)).collect()
+        let old = self.under_new_names(new);
+        let paths: BTreeSet<_> = old.0.keys().chain(new.0.keys()).collect();
+        paths.into_iter().filter_map(|path| old.change(new, path)).collect()
+    }
+
+    /// A type of the typed API that has become an alias of another is that other type, with all of its members.
+    fn under_new_names(&self, new: &Self) -> Self {
+        let renames = new.0.iter().filter(|(path, _)| !path.starts_with("sys::")).filter_map(|(path, line)| {
+            let target = line.declaration.strip_prefix("type = ")?;
+            self.0.get(path).filter(|old| !old.declaration.starts_with("type = "))?;
+            Some((path.rsplit("::").next()?, target))
+        });
+        let renames: BTreeMap<_, _> = renames.collect();
+        let rename = |text: &str| -> String {
+            let parts = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_');
+            let words = parts.flat_map(|part| {
+                let (word, rest) =
+                    part.split_at(part.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_').len());
+                [renames.get(word).copied().unwrap_or(word), rest]
+            });
+            words.collect()
+        };
+        let lines = self
+            .0
+            .iter()
+            .map(|(path, line)| (rename(path), Line { declaration: rename(&line.declaration), ..line.clone() }));
+        Self(lines.collect())
     }
 
     fn change(&self, listing: &Self, path: &str) -> Option<Change> {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use clad_registry::annotations::Annotations;
+use clad_registry::annotations::{Annotations, Kept};
 use clad_registry::model::{Deprecation, Item, Registry, Version};
 
 use super::catalog::Catalog;
+use super::{Result, invalid};
 use crate::plan::{About, Name, Origin};
 
 const SPECIFICATION: &str = "https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html";
@@ -23,6 +24,7 @@ pub(super) fn origins(registry: &Registry, annotations: &Annotations) -> Vec<Arc
         link: SPECIFICATION.to_owned(),
         core_version: Some(*version),
         experimental: false,
+        deprecation: None,
     });
     let extensions = registry.extensions.iter().map(|(name, extension)| {
         let annotated = annotations.extensions.get(name).and_then(|annotation| annotation.specification.clone());
@@ -35,9 +37,17 @@ pub(super) fn origins(registry: &Registry, annotations: &Annotations) -> Vec<Arc
             link: annotated.unwrap_or_else(usual),
             core_version: None,
             experimental: extension.experimental,
+            deprecation: kept_note(annotations, name),
         }
     });
     versions.chain(extensions).enumerate().map(|(index, origin)| Arc::new(Origin { index, ..origin })).collect()
+}
+
+fn kept_note(annotations: &Annotations, c_name: &str) -> Option<String> {
+    annotations.kept.get(c_name).map(|kept| match kept {
+        Kept::RenamedTo(new) => format!("renamed to `{new}`"),
+        _ => "removed from the registry".to_owned(),
+    })
 }
 
 fn has_reference_pages(extension: &str) -> bool {
@@ -71,15 +81,33 @@ impl Catalog<'_> {
             None => origin.link.clone(),
         };
         let titles: Vec<_> = origins.iter().map(|origin| origin.title.as_str()).collect();
+        let deprecation = item.deprecation.map(|deprecation| match deprecation {
+            Deprecation::Since(version) => format!("deprecated by {}", version_title(version)),
+            Deprecation::Unversioned => format!("deprecated by {}", origin.c_name),
+        });
         About {
             name: Name::new(c_name),
             c_name: c_name.to_owned(),
             origin: Arc::clone(origin),
             docs: vec![format!("[`{c_name}`]({link}), from {}.", titles.join(" or "))],
-            deprecation: item.deprecation.map(|deprecation| match deprecation {
-                Deprecation::Since(version) => format!("deprecated by {}", version_title(version)),
-                Deprecation::Unversioned => format!("deprecated by {}", origin.c_name),
-            }),
+            deprecation: kept_note(self.annotations, c_name).or(deprecation),
+        }
+    }
+
+    /// Whether the type, constant or command of this name exists only with the `experimental` feature.
+    pub(super) fn is_experimental(&self, c_name: &str) -> bool {
+        let Registry { types, constants, commands, extensions, .. } = self.registry;
+        let origins = (types.get(c_name).map(|item| &item.origins))
+            .or_else(|| constants.get(c_name).map(|item| &item.origins))
+            .or_else(|| commands.get(c_name).map(|item| &item.origins));
+        origins.and_then(|origins| extensions.get(origins.first()?)).is_some_and(|extension| extension.experimental)
+    }
+
+    /// Checks that an item can be written in terms of these names, which must exist wherever it does.
+    pub(super) fn check_reach<'n>(&self, user: &str, used: impl IntoIterator<Item = &'n str>) -> Result<()> {
+        match used.into_iter().find(|name| self.is_experimental(name) && !self.is_experimental(user)) {
+            Some(name) => invalid(format!("`{name}` is experimental, and `{user}` is not")),
+            None => Ok(()),
         }
     }
 }
@@ -88,7 +116,13 @@ impl About {
     /// Describes an item that stands for a whole version or extension.
     pub(super) fn of_origin(origin: &Arc<Origin>, name: Name, lead: &str) -> Self {
         let docs = vec![format!("{lead}[{}]({}).", origin.title, origin.link)];
-        Self { name, c_name: origin.c_name.clone(), origin: Arc::clone(origin), docs, deprecation: None }
+        Self {
+            name,
+            c_name: origin.c_name.clone(),
+            origin: Arc::clone(origin),
+            docs,
+            deprecation: origin.deprecation.clone(),
+        }
     }
 
     /// The same item under its name in the typed API, with a summary first.

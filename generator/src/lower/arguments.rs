@@ -4,9 +4,10 @@ use clad_registry::annotations::{Role, Sharing};
 use clad_registry::c::{CType, Declaration, Primitive};
 
 use super::classes::{Class, Classes};
+use super::names::{self, Namespace};
 use super::roles::{self, Part};
-use super::{Result, invalid, names, raw};
-use crate::plan::{Argument, Conversion, Elements, Name, Passing, Ty};
+use super::{Result, invalid, raw, values};
+use crate::plan::{Argument, Conversion, Elements, Mapped, Name, Passing, Ty};
 
 /// The parameters of one command, each with its part.
 pub(super) struct Parameters<'a> {
@@ -48,7 +49,15 @@ impl<'a> Parameters<'a> {
             };
             Ok(Argument { name: names::parameter(&parameter.name), passing, input, output })
         };
-        self.parts.iter().map(lower).collect()
+        let arguments: Vec<_> = self.parts.iter().map(lower).collect::<Result<_>>()?;
+        let mut namespace = Namespace::default();
+        for (Argument { name, passing, .. }, (parameter, _)) in arguments.iter().zip(&self.parts) {
+            namespace.claim(name, &parameter.name)?;
+            if matches!(passing, Passing::WaitList | Passing::Slice { elements: Elements::Objects, .. }) {
+                namespace.claim(&name.buffer(), &parameter.name)?;
+            }
+        }
+        Ok(arguments)
     }
 
     /// What the caller must uphold for each parameter. A command that has any of these cannot be safe.
@@ -87,7 +96,7 @@ impl<'a> Parameters<'a> {
         let classes = self.classes;
         Ok(match role {
             Role::Value { ty, optional } => {
-                let mapped = classes.map(ty.as_ref().unwrap_or(&parameter.ty))?;
+                let mapped = self.given(ty.as_ref().unwrap_or(&parameter.ty))?;
                 match (mapped.conversion, optional) {
                     (Conversion::Object, false) => input(Passing::Value(Conversion::Object), mapped.ty.borrowed()),
                     (Conversion::Object, true) => input(Passing::OptionalObject, mapped.ty.borrowed().inside("Option")),
@@ -118,7 +127,7 @@ impl<'a> Parameters<'a> {
             Role::Enumerate { .. } => output(Passing::Enumerated, self.element(parameter)?.inside("Vec")),
             Role::Query { .. } => output(Passing::Queried, Ty::named("T")),
             Role::QueryInput { .. } => input(Passing::QueryInput, Ty::named("I").borrowed()),
-            Role::Callback { optional, .. } => match &parameter.ty {
+            Role::Callback { optional, .. } => match classes.catalog.resolved(&parameter.ty) {
                 CType::Callback(_) if *optional && !self.with_callback => hidden(Passing::NoCallback),
                 CType::Callback(signature) => input(Passing::Callback, raw::function(classes.catalog, signature)),
                 _ => return invalid(format!("`{parameter}` is no function pointer")),
@@ -139,6 +148,9 @@ impl<'a> Parameters<'a> {
                 let Some((Class::Query { has_input }, name)) = self.classes.class_of(&parameter.ty) else {
                     return invalid(format!("`{parameter}` is no key of a query"));
                 };
+                if has_input != self.roles().any(|(_, role)| matches!(role, Role::QueryInput { .. })) {
+                    return invalid(format!("`{parameter}` is also the key of a getter that takes an input"));
+                }
                 let generics = ["T", "I"].into_iter().take(1 + usize::from(has_input)).map(Ty::named);
                 input(Passing::Queried, Ty::Named(name, generics.collect()))
             }
@@ -161,13 +173,25 @@ impl<'a> Parameters<'a> {
         slices.collect()
     }
 
+    /// The type of one value that the caller gives.
+    fn given(&self, ty: &CType) -> Result<Mapped> {
+        match self.classes.catalog.primitive(ty) {
+            Some(Primitive::Char) => Ok(Mapped { ty: raw::ty(self.classes.catalog, ty), conversion: Conversion::None }),
+            _ if values::holds_text(self.classes, ty) => invalid(format!("`{ty}` holds text, so it is only a result")),
+            _ => self.classes.map(ty),
+        }
+    }
+
     fn element(&self, parameter: &Declaration) -> Result<Ty> {
-        Ok(self.classes.map(pointee(parameter, &None)?)?.ty)
+        self.classes.map_result(pointee(parameter, &None)?)
     }
 
     /// Small values are taken by value, and raw structs by reference.
     fn reference(&self, ty: &CType, optional: bool) -> Result<Lowered> {
-        let mapped = self.classes.map(ty)?;
+        let mapped = self.given(ty)?;
+        if self.classes.catalog.primitive(ty) == Some(Primitive::Void) {
+            return invalid("a `ref` to `void` needs a `type`");
+        }
         if mapped.conversion == Conversion::Object {
             return invalid(format!("a `ref` cannot point to the object `{ty}`"));
         }
@@ -209,7 +233,11 @@ impl<'a> Parameters<'a> {
 
     fn out(&self, parameter: &Declaration, len: Option<&str>, optional: bool) -> Result<Lowered> {
         let element = self.element(parameter)?;
+        let primitive = self.classes.catalog.primitive(pointee(parameter, &None)?);
         Ok(match (len, optional) {
+            (None, _) if matches!(primitive, Some(Primitive::Void | Primitive::Char)) => {
+                return invalid(format!("`{parameter}` does not say how much is written"));
+            }
             (None, false) => output(Passing::Out(element.clone()), element),
             (None, true) => {
                 let place = Ty::Ref { to: Box::new(element.clone().inside("Option")), mutable: true };

@@ -63,25 +63,33 @@ impl<'a> Catalog<'a> {
         if !matches!(self.named_type(name)?, Type::Foreign | Type::Opaque) {
             return invalid("the registry defines it already");
         }
-        match definition {
-            Definition::Opaque | Definition::Slots(_) => Ok(Type::Opaque),
-            Definition::Alias(ty) => self.check_sized(ty).map(|()| Type::Alias(ty.clone())),
+        let ty = match definition {
+            Definition::Opaque => Type::Opaque,
+            Definition::Slots(commands) => {
+                match commands.iter().find(|it| commands.iter().filter(|other| other == it).count() > 1) {
+                    Some(command) => return invalid(format!("`{command}` has two slots")),
+                    None => Type::Opaque,
+                }
+            }
+            Definition::Alias(ty) => self.check_sized(ty).map(|()| Type::Alias(ty.clone()))?,
             Definition::Members(members) => {
                 members.iter().try_for_each(|member| self.check_sized(&member.ty))?;
-                Ok(Type::Struct(members.iter().cloned().map(Member::Field).collect()))
+                Type::Struct(members.iter().cloned().map(Member::Field).collect())
             }
-        }
+        };
+        self.registry.check_type(&ty).or_else(invalid)?;
+        self.check_reach(name, ty.references())?;
+        if self.leads_to(&ty, name) { invalid("its definition is a cycle") } else { Ok(ty) }
+    }
+
+    fn leads_to(&self, ty: &Type, name: &str) -> bool {
+        let is_or_leads = |part: &str| part == name || self.types.get(part).is_some_and(|ty| self.leads_to(ty, name));
+        ty.references().into_iter().any(is_or_leads)
     }
 
     /// Passes a success on, and records a failure against the entry `name` of an annotation table.
     pub(super) fn report<T>(&self, table: &str, name: &str, result: Result<T>) -> Option<T> {
-        let fault = match result {
-            Ok(value) => return Some(value),
-            Err(fault) => fault,
-        };
-        let file = self.annotations.file_of(table, name).map(str::to_owned);
-        self.problems.borrow_mut().push(Problem { file, entry: format!("{table}.{name}"), fault });
-        None
+        result.map_err(|fault| self.problems.borrow_mut().push(Problem::new(self.annotations, table, name, fault))).ok()
     }
 
     pub(super) fn into_problems(self) -> Vec<Problem> {
@@ -112,7 +120,9 @@ impl<'a> Catalog<'a> {
             ArrayLength::Literal(length) => i128::from(*length),
             ArrayLength::Constant(name) => self.integer(name)?,
         };
-        usize::try_from(length).or_else(|_| invalid(format!("{length} is no array length")))
+        let length =
+            u16::try_from(length).or_else(|_| invalid(format!("{length} is no array length up to {}", u16::MAX)))?;
+        Ok(length.into())
     }
 
     /// The type, followed by what it is a typedef of, and so on.
@@ -126,15 +136,20 @@ impl<'a> Catalog<'a> {
         })
     }
 
+    /// The end of the chain of typedefs.
+    pub(super) fn resolved<'t>(&'t self, ty: &'t CType) -> &'t CType {
+        self.typedef_chain(ty).last().unwrap_or(ty)
+    }
+
     /// The C type behind a name: the typedef itself, or the integer type of a group that annotations name.
     pub(super) fn c_type(&self, name: &str) -> CType {
         let group = self.annotations.types.get(name).and_then(|annotation| annotation.group_of.clone());
-        group.unwrap_or_else(|| CType::Named(name.to_owned()))
+        group.filter(|_| !self.types.contains_key(name)).unwrap_or_else(|| CType::Named(name.to_owned()))
     }
 
     pub(super) fn primitive(&self, ty: &CType) -> Option<Primitive> {
-        match self.typedef_chain(ty).last() {
-            Some(CType::Primitive(primitive)) => Some(*primitive),
+        match self.resolved(ty) {
+            CType::Primitive(primitive) => Some(*primitive),
             _ => None,
         }
     }
@@ -176,14 +191,15 @@ impl<'a> Catalog<'a> {
 
     fn check_signature(&self, signature: &Signature) -> Result<()> {
         self.check_sized(&signature.returns)?;
-        signature.parameters.iter().try_for_each(|parameter| self.check_sized(&parameter.ty))
+        signature.parameters.iter().try_for_each(|parameter| match self.resolved(&parameter.ty) {
+            CType::Array { .. } => {
+                invalid(format!("`{parameter}` is an array by a typedef, which C passes as a pointer"))
+            }
+            _ => self.check_sized(&parameter.ty),
+        })
     }
 }
 
-fn member_types(members: &[Member]) -> impl Iterator<Item = &CType> {
-    let declarations = members.iter().flat_map(|member| match member {
-        Member::Field(field) => std::slice::from_ref(field),
-        Member::AnonymousUnion(fields) => fields,
-    });
-    declarations.map(|declaration| &declaration.ty)
+pub(super) fn member_types(members: &[Member]) -> impl Iterator<Item = &CType> {
+    members.iter().flat_map(Member::fields).map(|field| &field.ty)
 }

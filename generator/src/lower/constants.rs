@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use clad_registry::annotations::Kind;
-use clad_registry::c::{CType, Primitive};
-use clad_registry::model::{Constant, Value};
+use clad_registry::c::{self, CType, Primitive};
+use clad_registry::model::{Constant, Item, Value};
 
-use super::Result;
 use super::catalog::Catalog;
+use super::{Result, invalid};
 use crate::problem::Fault;
 
 /// Applies the annotations to the registry's filing. Each constant's first type is its C type.
@@ -16,7 +16,7 @@ pub(super) fn types<'a>(catalog: &Catalog<'a>) -> BTreeMap<&'a str, Vec<&'a str>
         .annotations
         .types
         .iter()
-        .filter(|(name, _)| catalog.report("types", name, catalog.check_exists(&catalog.c_type(name))).is_some());
+        .filter(|(name, _)| catalog.report("types", name, catalog.check_annotated(name)).is_some());
     let annotated: Vec<_> = annotated.collect();
     let status = annotated.iter().find(|(_, ty)| ty.kind == Some(Kind::Status)).map(|(name, _)| name.as_str());
     let filed = |constant: &'a Constant| match status {
@@ -50,18 +50,29 @@ fn matches<'a>(catalog: &Catalog<'a>, pattern: &str) -> Result<Vec<&'a str>> {
 }
 
 impl Catalog<'_> {
-    fn check_exists(&self, ty: &CType) -> Result<()> {
-        match ty {
-            CType::Named(name) => self.named_type(name).map(drop),
-            other => self.check_sized(other),
+    /// An entry of `types` names a type of the registry, or makes up the name of a group.
+    fn check_annotated(&self, name: &str) -> Result<()> {
+        let Some(integer) = &self.annotations.types[name].group_of else { return self.named_type(name).map(drop) };
+        self.check_sized(integer)?;
+        if self.types.contains_key(name) || !c::is_identifier(name) {
+            invalid("a group needs a name that C allows and that no type has")
+        } else if !self.primitive(integer).is_some_and(Primitive::is_integer) {
+            invalid(format!("`{integer}` is no integer type"))
+        } else {
+            self.check_reach(name, integer.references())
         }
     }
 
+    pub(super) fn is_group(&self, name: &str) -> bool {
+        self.annotations.types.get(name).is_some_and(|ty| ty.group_of.is_some()) && self.check_annotated(name).is_ok()
+    }
+
     /// The C type of a constant: the first of its types that can hold it, or else the type of its expression.
-    pub(super) fn constant_c_type(&self, name: &str, value: Value) -> CType {
-        let own = match value {
+    pub(super) fn constant_c_type(&self, name: &str, item: &Item<Constant>) -> CType {
+        let own = match item.definition.value {
             Value::Integer(value, own) => {
-                let mut types = self.constant_types[name].iter().map(|ty| self.c_type(ty));
+                let types = self.constant_types[name].iter().map(|ty| self.c_type(ty));
+                let mut types = types.filter(|ty| self.check_reach(name, ty.references()).is_ok());
                 match types.find(|ty| self.primitive(ty).is_some_and(|primitive| holds(primitive, value))) {
                     Some(ty) => return ty,
                     None => own,

@@ -31,6 +31,10 @@ pub(super) fn extension_rules(catalog: &Catalog) -> Vec<ExtensionRule> {
     let rules = extensions.iter().map(|(name, extension)| {
         let annotation = annotated.get(name).unwrap_or(&unannotated);
         let mut revisions = annotation.compatible_revisions.clone().unwrap_or_default();
+        // Nobody has compared the list with a newer revision, whose signatures may differ.
+        if extension.revision.is_some_and(|revision| !revisions.contains(&revision)) {
+            revisions.clear();
+        }
         let has_commands = || catalog.commands.values().any(|command| command.origins.contains(name));
         if annotation.compatible_revisions.is_some() || (extension.experimental && has_commands()) {
             revisions.extend(extension.revision);

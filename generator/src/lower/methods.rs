@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use clad_registry::annotations::{self, Capabilities, Role};
+use clad_registry::annotations::{self, Capabilities, Lock, Role};
 use clad_registry::c::{CType, Declaration, Primitive};
 use clad_registry::model::{Command, Item};
 
@@ -10,15 +10,17 @@ use super::arguments::{Parameters, pointee};
 use super::classes::Classes;
 use super::names::{self, Namespace};
 use super::roles::{self, Part};
-use super::{Result, about, invalid, raw};
+use super::{Result, about, fit, invalid, raw};
 use crate::plan::{About, Argument, Invocation, Method, Name, Passing, Receiver, Slot, Ty};
 
 /// The value of `on` for a command that belongs to no object.
 const LIBRARY: &str = "library";
 
+/// The object that has build logs.
+const PROGRAM: &str = "cl_program";
+
 /// The hand-written methods of every object.
-const RESERVED: &[&str] =
-    &["after", "as_raw", "clone", "enqueue", "from_raw", "into_raw", "supports", "tables", "try_clone", "with_event"];
+const RESERVED: &str = "after as_raw clone enqueue from_raw into_raw supports tables try_clone with_event";
 
 const UNREVIEWED: &str = "Nobody has annotated this command as safe. Follow every rule of its specification.";
 
@@ -31,32 +33,56 @@ pub(super) fn lower(classes: &Classes) -> (Vec<Method>, Vec<String>) {
     let (mut methods, mut skeletons) = (Vec::new(), Vec::new());
     let mut namespaces = BTreeMap::new();
     let unannotated = annotations::Command::default();
-    for (&c_name, &item) in &catalog.commands {
-        let annotation = catalog.annotations.commands.get(c_name).unwrap_or(&unannotated);
-        if annotation.exclude.is_some() {
-            continue;
-        }
-        let declarations = &item.definition.signature.parameters;
-        let Some(parts) = catalog.report("commands", c_name, roles::assign(classes, annotation, declarations)) else {
-            continue;
+    let mut commands = Vec::from_iter(&catalog.commands);
+    // Of two that would share a name, the older keeps it.
+    commands.sort_by_cached_key(|(_, item)| catalog.origins_of(item)[0].index);
+    for (&c_name, &item) in commands {
+        let annotation = catalog.annotations.commands.get(c_name);
+        let wrapped = match wrap(classes, c_name, item, annotation.unwrap_or(&unannotated)) {
+            // That the conventions do not explain a command is nobody's mistake.
+            Err(fault) if annotation.is_none() => Ok(Wrapped::Lacking(vec![format!("# {fault}")])),
+            other => other,
         };
-        let parameters = Parameters { classes, parts: declarations.iter().zip(parts).collect(), with_callback: false };
-        let mut wrapper = Wrapper { c_name, item, annotation, parameters };
-        if let Some(skeleton) = wrapper.skeleton() {
-            skeletons.push(skeleton);
-            continue;
-        }
-        for with_callback in [false, true].into_iter().take(1 + usize::from(wrapper.has_optional_callback())) {
-            wrapper.parameters.with_callback = with_callback;
-            let method = wrapper.method().and_then(|method| {
+        match catalog.report("commands", c_name, wrapped) {
+            Some(Wrapped::Lacking(lines)) => {
+                skeletons.push(format!("[commands.{c_name}]\ndoc = \"\"\n{}\n", lines.join("\n")));
+            }
+            Some(Wrapped::Methods(wrappers)) => methods.extend(wrappers.into_iter().filter_map(|method| {
                 let scope = (method.owner.clone(), method.receiver == Receiver::Enqueue);
                 let namespace = namespaces.entry(scope).or_insert_with(|| Namespace::reserving(RESERVED));
-                namespace.claim(&method.about.name, c_name).map(|()| method)
-            });
-            methods.extend(catalog.report("commands", c_name, method));
+                catalog.report("commands", c_name, namespace.claim(&method.about.name, c_name).map(|()| method))
+            })),
+            None => {}
         }
     }
     (methods, skeletons)
+}
+
+enum Wrapped {
+    Methods(Vec<Method>),
+    /// The lines that an annotation must still have.
+    Lacking(Vec<String>),
+}
+
+fn wrap(classes: &Classes, c_name: &str, item: &Item<Command>, annotation: &annotations::Command) -> Result<Wrapped> {
+    if annotation.exclude.is_some() {
+        return Ok(Wrapped::Methods(Vec::new()));
+    }
+    let declarations = &item.definition.signature.parameters;
+    let parts: Vec<_> = declarations.iter().zip(roles::assign(classes, annotation, declarations)?).collect();
+    let wrapper = |with_callback| Wrapper {
+        c_name,
+        item,
+        annotation,
+        parameters: Parameters { classes, parts: parts.clone(), with_callback },
+    };
+    let plain = wrapper(false);
+    let lacking = plain.lacking();
+    if !lacking.is_empty() {
+        return Ok(Wrapped::Lacking(lacking));
+    }
+    let with_callback = plain.has_optional_callback().then(|| wrapper(true).method());
+    [plain.method()].into_iter().chain(with_callback).collect::<Result<_>>().map(Wrapped::Methods)
 }
 
 struct Wrapper<'a> {
@@ -84,7 +110,7 @@ impl<'a> Wrapper<'a> {
     }
 
     /// What an annotation must still say, if anything. A guessed wrapper would be a memory bug.
-    fn skeleton(&self) -> Option<String> {
+    fn lacking(&self) -> Vec<String> {
         let mut lines = Vec::new();
         if self.annotation.on.is_none() && self.annotation.receiver.is_none() && self.owner().is_err() {
             lines.push(format!("on = \"\" # a handle type or \"{LIBRARY}\"; or name a parameter as `receiver`"));
@@ -95,7 +121,7 @@ impl<'a> Wrapper<'a> {
         }
         let unexplained = self.parameters.parts.iter().filter(|(_, part)| matches!(part, Part::Unexplained));
         lines.extend(unexplained.map(|(c, _)| format!("parameters.{} = {{ role = \"\" }} # {}", c.name, c.ty)));
-        (!lines.is_empty()).then(|| format!("[commands.{}]\ndoc = \"\"\n{}\n", self.c_name, lines.join("\n")))
+        lines
     }
 
     fn owner(&self) -> Result<Owner<'a>> {
@@ -107,7 +133,7 @@ impl<'a> Wrapper<'a> {
             (None, receiver) => {
                 let index = parts.iter().position(|(c, _)| receiver.as_ref().is_none_or(|name| c.name == *name));
                 match index.map(|index| parts[index]) {
-                    Some((c, Part::Lead(Role::Value { .. }))) => (c.ty.clone(), index),
+                    Some((c, Part::Lead(Role::Value { optional: false, .. }))) => (c.ty.clone(), index),
                     Some((c, Part::Lead(Role::Slice { ty, .. }))) => (pointee(c, ty)?.clone(), index),
                     _ => return invalid("its receiver must be an object or a slice of objects"),
                 }
@@ -128,10 +154,7 @@ impl<'a> Wrapper<'a> {
         let (invocation, returned) = self.invocation()?;
         let mut outputs: Vec<_> =
             returned.into_iter().chain(arguments.iter().filter_map(|a| a.output.clone())).collect();
-        let is_repeated = matches!(invocation, Invocation::Enumeration { .. } | Invocation::Query { .. });
-        if is_repeated && outputs.len() > 1 {
-            return invalid("a query or an enumeration can have no other result");
-        }
+        self.check(&owner, &receiver)?;
 
         let usual_name = || {
             let word = owner.object.and_then(|object| object.word.as_ref());
@@ -143,6 +166,7 @@ impl<'a> Wrapper<'a> {
         let also_needs = self.item.definition.needs_version;
         about.docs.extend(also_needs.map(|version| format!("It needs {} as well.", about::version_title(version))));
         let safety = self.safety()?;
+        fit::check(&self.parameters)?;
         about.docs.extend(safety.iter().flatten().cloned());
 
         Ok(Method {
@@ -157,6 +181,26 @@ impl<'a> Wrapper<'a> {
             output: if outputs.len() == 1 { outputs.remove(0) } else { Ty::Tuple(outputs) },
             about,
         })
+    }
+
+    /// Checks that the annotation names nothing experimental in a stable command, and suits the receiver.
+    fn check(&self, owner: &Owner, receiver: &Receiver) -> Result<()> {
+        let classes = self.parameters.classes;
+        classes.catalog.check_reach(self.c_name, self.annotation.on.as_deref())?;
+        self.parameters.roles().try_for_each(|(_, role)| roles::check_reach(classes, self.c_name, role))?;
+        if self.annotation.lock == Some(Lock::Receiver) && matches!(receiver, Receiver::Library | Receiver::FirstOf(_))
+        {
+            return invalid("its `lock` needs one object as its receiver");
+        }
+        let returns = &self.item.definition.signature.returns;
+        let returned = classes.object(returns).and(classes.class_of(returns)).map(|(_, name)| name);
+        let built = returned.or((*receiver == Receiver::Object).then(|| owner.name.clone()));
+        match classes.class_of(&CType::Named(PROGRAM.to_owned())) {
+            Some((_, program)) if self.annotation.build_logs && built.as_ref() != Some(&program) => {
+                invalid("`build_logs` needs a program that it acts on or returns")
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Decides what `self` is, and takes it out of the method's parameters.

@@ -7,6 +7,10 @@ mod classes;
 mod constants;
 mod coverage;
 mod dispatch;
+mod fit;
+mod kept;
+mod likeness;
+mod macros;
 mod methods;
 mod names;
 mod objects;
@@ -14,6 +18,7 @@ mod properties;
 mod queries;
 mod raw;
 mod roles;
+mod screen;
 mod values;
 
 use clad_registry::annotations::Annotations;
@@ -32,10 +37,14 @@ fn invalid<T>(reason: impl Into<String>) -> Result<T> {
 }
 
 pub(crate) fn lower(registry: &Registry, annotations: &Annotations, scope: Scope) -> (Plan, Coverage, Vec<Problem>) {
-    let catalog = Catalog::new(registry, annotations);
+    let (mut registry, mut annotations) = (registry.clone(), annotations.clone());
+    let mut problems = kept::restore(&mut registry, &mut annotations);
+    problems.extend(screen::screen(&mut registry, &annotations));
+    let catalog = Catalog::new(&registry, &annotations);
     let raw = raw::lower(&catalog);
     let (typed, coverage) = (scope == Scope::Full).then(|| typed(&Classes::new(&catalog))).unzip();
-    (Plan { raw, typed }, coverage.unwrap_or_default(), catalog.into_problems())
+    problems.extend(catalog.into_problems());
+    (Plan { raw, typed }, coverage.unwrap_or_default(), problems)
 }
 
 fn typed(classes: &Classes) -> (Typed, Coverage) {
@@ -47,11 +56,12 @@ fn typed(classes: &Classes) -> (Typed, Coverage) {
         raw_structs: values::raw_structs(classes),
         query_types: queries::lower(classes),
         property_lists: properties::lower(classes),
+        aliases: classes.aliases(),
         methods,
         capabilities: dispatch::capabilities(classes.catalog),
         requirements: dispatch::requirements(classes.catalog),
         extension_rules: dispatch::extension_rules(classes.catalog),
     };
-    let coverage = Coverage { rows: coverage::count(classes, &typed), skeletons };
+    let coverage = Coverage { rows: coverage::count(classes, &typed), skeletons, gaps: coverage::gaps(classes) };
     (typed, coverage)
 }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
 use super::{Result, invalid};
-use crate::plan::Name;
+use crate::plan::{Name, Origin};
 
-/// The names that wrappers use for their own locals.
-const LOCALS: &[&str] = &["call", "function", "returned"];
+/// The locals and functions that the body of a wrapper uses.
+const LOCALS: &str = "address_or_null addresses_of call function input_or_null lengths_of returned size_of_val \
+    start_or_null start_or_null_mut text_of";
 
 pub(super) fn type_name(c_name: &str, rename: Option<&String>) -> Name {
     rename.map_or_else(|| Name::new(&c_name.trim_start_matches("cl_").to_upper_camel_case()), |name| Name::new(name))
@@ -16,6 +17,20 @@ pub(super) fn type_name(c_name: &str, rename: Option<&String>) -> Name {
 
 pub(super) fn function_type(command: &str) -> Name {
     Name::new(&format!("{command}_fn"))
+}
+
+pub(super) fn table(origin: &Origin) -> Name {
+    Name::new(&match origin.core_version {
+        Some(version) => format!("Version{}_{}", version.major, version.minor),
+        // A name that starts with a digit would otherwise be that of its module.
+        None if origin.module.as_str().starts_with('_') => origin.c_name.to_upper_camel_case(),
+        None => origin.module.as_str().to_upper_camel_case(),
+    })
+}
+
+/// The fields that hold a struct's anonymous unions.
+pub(super) fn unions() -> impl Iterator<Item = String> {
+    (1..).map(|count| if count == 1 { "anonymous".into() } else { format!("anonymous{count}") })
 }
 
 /// The name without the first of the prefixes that it has, or else without `CL_`.
@@ -30,7 +45,7 @@ pub(super) fn constant(c_name: &str, prefixes: &[String]) -> Name {
 
 pub(super) fn parameter(c_name: &str) -> Name {
     let name = c_name.to_snake_case();
-    Name::new(&if LOCALS.contains(&name.as_str()) { name + "_" } else { name })
+    Name::new(&if LOCALS.split(' ').any(|local| local == name) { name + "_" } else { name })
 }
 
 /// `clGetProgramBuildInfo` on a `Program` is `build_info`, and `clEnqueueCopyBuffer` on an `Enqueue` is `copy_buffer`.
@@ -54,8 +69,9 @@ pub(super) fn method(command: &str, object_word: Option<&String>, enqueued: bool
 pub(super) struct Namespace(BTreeMap<Name, String>);
 
 impl Namespace {
-    pub(super) fn reserving(names: &[&str]) -> Self {
-        Self(names.iter().map(|name| (Name::new(name), "clad itself".to_owned())).collect())
+    /// The names have spaces between them.
+    pub(super) fn reserving(names: &str) -> Self {
+        Self(names.split(' ').map(|name| (Name::new(name), "clad itself".to_owned())).collect())
     }
 
     pub(super) fn claim(&mut self, name: &Name, c_name: &str) -> Result<()> {

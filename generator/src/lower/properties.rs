@@ -16,7 +16,7 @@ pub(super) fn lower(classes: &Classes) -> Vec<PropertyList> {
         catalog.report("properties", c_name, catalog.named_type(c_name).and(checked));
     }
     let lower = |(_, about): (Class, About)| {
-        let mut namespace = Namespace::reserving(&["new", "raw"]);
+        let mut namespace = Namespace::reserving("new raw words");
         let setters = catalog.annotations.properties[&about.c_name].iter().filter_map(|(key, property)| {
             let lowered = setter(classes, &about, key, property)
                 .and_then(|setter| namespace.claim(&setter.about.name, key).map(|()| setter));
@@ -39,6 +39,10 @@ fn setter(classes: &Classes, list: &About, key: &str, property: &Property) -> Re
         (CType::Array { .. }, _) | (_, Some(_)) => return invalid(format!("`{key}`: `T[]` and `end` go together")),
         (single, None) => (single, None),
     };
+    if !catalog.is_experimental(&list.c_name) {
+        classes.check_reach(key, element)?;
+        catalog.check_reach(key, property.end.as_deref())?;
+    }
     let (ty, word) = word(classes, element)?;
     if word == Word::Address && property.safety.is_none() {
         return invalid(format!("`{key}` takes a pointer, so it needs `safety`"));

@@ -17,7 +17,7 @@ pub(super) fn lower(classes: &Classes) -> Vec<QueryType> {
     }
     let lower = |(class, about): (Class, About)| {
         let Class::Query { has_input } = class else { return None };
-        let mut namespace = Namespace::reserving(&["ALL"]);
+        let mut namespace = Namespace::reserving("ALL");
         let annotated = catalog.annotations.queries.get(&about.c_name).into_iter().flatten();
         let queries = annotated.filter_map(|(c_name, annotation)| {
             let lowered = query(classes, &about, has_input, c_name, annotation)
@@ -41,6 +41,9 @@ fn query(
     let catalog = classes.catalog;
     let name = names::constant(c_name, &classes.annotation(&owner.c_name).prefixes);
     let about = catalog.about(c_name, catalog.constant(c_name)?).typed(name, None).member_of(owner);
+    if !catalog.is_experimental(&owner.c_name) {
+        annotation.input.iter().chain([&annotation.ty]).try_for_each(|ty| classes.check_reach(c_name, ty))?;
+    }
     let mut generics = vec![result(classes, c_name, annotation)?];
     match &annotation.input {
         Some(_) if !has_input => return invalid(format!("`{c_name}` has an input, but its getter takes none")),
@@ -67,6 +70,7 @@ fn result(classes: &Classes, c_name: &str, annotation: &annotations::Query) -> R
     Ok(match &**of {
         text if is_char(text) => Ty::named("String"),
         CType::Pointer { .. } if annotation.sizes.is_some() => Ty::named("u8").inside("Vec").inside("Vec"),
+        _ if annotation.sizes.is_some() => return invalid(format!("`{c_name}` has `sizes`, but gives no pointers")),
         CType::Pointer { to, to_const: true } if is_char(to) => Ty::named("String").inside("Vec"),
         other => element(classes, other)?.inside("Vec"),
     })
@@ -76,7 +80,7 @@ fn result(classes: &Classes, c_name: &str, annotation: &annotations::Query) -> R
 fn element(classes: &Classes, ty: &CType) -> Result<Ty> {
     match classes.object(ty) {
         Some(object) if !is_shared(object) => Ok(raw::ty(classes.catalog, ty)),
-        _ => Ok(classes.map(ty)?.ty),
+        _ => classes.map_result(ty),
     }
 }
 

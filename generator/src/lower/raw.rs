@@ -3,20 +3,22 @@
 use std::collections::BTreeSet;
 
 use clad_registry::annotations::Definition;
-use clad_registry::c::{CType, Declaration, Expression, Primitive, Signature, UnaryOperator};
-use clad_registry::model::{self, Member, Type, Value};
-use heck::ToUpperCamelCase;
+use clad_registry::c::{CType, Declaration, Primitive, Signature};
+use clad_registry::model::{Member, Type};
 
 use super::catalog::Catalog;
-use super::{Result, invalid, names};
-use crate::plan::{About, Arithmetic, Field, Macro, Name, Raw, RawConstant, RawType, Shape, Table, Ty};
+use super::{Result, invalid, macros, names};
+use crate::plan::{About, Field, Name, Raw, RawConstant, RawType, Shape, Table, Ty};
 
 pub(super) fn lower(catalog: &Catalog) -> Raw {
     let registry = catalog.registry;
     let mut types = Vec::new();
     let mut tags = BTreeSet::new();
-    for (name, item) in &registry.types {
-        types.extend(named_type(catalog, catalog.about(name, item), &mut tags));
+    let mut named: Vec<_> = registry.types.iter().map(|(name, item)| catalog.about(name, item)).collect();
+    // Handles can share a target, which then goes with a stable one.
+    named.sort_by_key(|about| about.origin.experimental);
+    for about in named {
+        types.extend(named_type(catalog, about, &mut tags));
     }
     for (element, lanes) in &catalog.annotations.vectors {
         types.extend(catalog.report("vectors", element, vectors(catalog, element, lanes)).into_iter().flatten());
@@ -27,15 +29,10 @@ pub(super) fn lower(catalog: &Catalog) -> Raw {
     }));
 
     let constants = registry.constants.iter().map(|(name, item)| {
-        let value = item.definition.value;
-        RawConstant { about: catalog.about(name, item), ty: ty(catalog, &catalog.constant_c_type(name, value)), value }
+        let ty = ty(catalog, &catalog.constant_c_type(name, item));
+        RawConstant { about: catalog.about(name, item), ty, value: item.definition.value }
     });
-    let macros = registry.macros.iter().filter_map(|(name, item)| {
-        let body = catalog.report("macros", name, arithmetic(&item.definition.body, &item.definition))?;
-        let parameters = item.definition.parameters.iter().map(|name| Name::new(name)).collect();
-        Some(Macro { about: catalog.about(name, item), parameters, body })
-    });
-    Raw { types, constants: constants.collect(), macros: macros.collect(), tables: tables(catalog) }
+    Raw { types, constants: constants.collect(), macros: macros::lower(catalog), tables: tables(catalog) }
 }
 
 /// The Rust twin of a C type.
@@ -97,16 +94,23 @@ fn named_type(catalog: &Catalog, about: About, tags: &mut BTreeSet<String>) -> V
     let field = |c: &Declaration| Field { name: Name::new(&c.name), ty: ty(catalog, &c.ty) };
     let shape = match (&catalog.types[c_name], catalog.annotations.definitions.get(c_name)) {
         (Type::Opaque, Some(Definition::Slots(commands))) => dispatch_struct(catalog, c_name, commands),
-        (Type::Alias(target), _) => Shape::Alias(ty(catalog, target)),
+        (Type::Alias(target @ CType::Named(_)), _) => Shape::Alias(ty(catalog, target)),
+        (Type::Alias(target), _) if is_sized(catalog, c_name) => Shape::Alias(ty(catalog, target)),
         (Type::Handle { tag }, _) => {
+            let is_usable = match catalog.types.get(tag.as_str()) {
+                Some(Type::Struct(_) | Type::Opaque) => catalog.check_reach(c_name, [tag.as_str()]).is_ok(),
+                Some(_) => false,
+                None => tag.starts_with('_'),
+            };
+            // C keeps tags apart from other names, and Rust does not.
+            let tag = &if is_usable { tag.clone() } else { format!("_{c_name}") };
             let is_new = !catalog.types.contains_key(tag.as_str()) && tags.insert(tag.clone());
             let doc = format!("What a [`{c_name}`] points to.");
             let to = if is_new { helper(tag, doc, Shape::Opaque) } else { Ty::Sys(Name::new(tag)) };
             Shape::Alias(Ty::Pointer { to: Box::new(to), mutable: true })
         }
         (Type::Struct(members), _) if is_sized(catalog, c_name) => {
-            let mut unions =
-                (1..).map(|count| if count == 1 { "anonymous".into() } else { format!("anonymous{count}") });
+            let mut unions = names::unions();
             let fields = members.iter().map(|member| match member {
                 Member::Field(declaration) => field(declaration),
                 Member::AnonymousUnion(choices) => {
@@ -128,13 +132,15 @@ fn is_sized(catalog: &Catalog, name: &str) -> bool {
     catalog.report("definitions", name, catalog.check_sized(&CType::Named(name.to_owned()))).is_some()
 }
 
-/// A slot whose command this registry lacks keeps its place, as a plain pointer.
+/// A slot whose command this registry lacks, or is experimental, keeps its place, as a plain pointer.
 fn dispatch_struct(catalog: &Catalog, c_name: &str, commands: &[String]) -> Shape {
     let fields = commands.iter().map(|command| Field {
         name: Name::new(command),
         ty: match catalog.report("definitions", c_name, catalog.command(command)) {
-            Some(_) => Ty::Sys(names::function_type(command)).inside("Option"),
-            None => Ty::Pointer { to: Box::new(number(Primitive::Void)), mutable: true },
+            Some(_) if catalog.check_reach(c_name, [command.as_str()]).is_ok() => {
+                Ty::Sys(names::function_type(command)).inside("Option")
+            }
+            _ => Ty::Pointer { to: Box::new(number(Primitive::Void)), mutable: true },
         },
     });
     Shape::Struct { fields: fields.collect(), align: None, grows: true }
@@ -169,32 +175,16 @@ fn vectors(catalog: &Catalog, element: &str, lane_counts: &[u8]) -> Result<Vec<R
         let docs = vec![format!("A vector of {lanes} [`{element}`](sys::{element})s.")];
         Ok(RawType { about: About { name: Name::new(&c_name), c_name, docs, ..about.clone() }, shape })
     };
-    lane_counts.iter().map(vector).collect()
-}
-
-fn arithmetic(expression: &Expression, within: &model::Macro) -> Result<Arithmetic> {
-    let operand = |expression| arithmetic(expression, within).map(Box::new);
-    Ok(match expression {
-        Expression::Literal(Value::Integer(value, _)) if u32::try_from(*value).is_ok() => {
-            Arithmetic::Literal(*value as u32)
-        }
-        Expression::Name(name) if within.parameters.contains(name) => Arithmetic::Parameter(Name::new(name)),
-        Expression::Name(name) => Arithmetic::Constant(Name::new(name)),
-        Expression::Unary(UnaryOperator::Complement, inner) => Arithmetic::Complement(operand(inner)?),
-        Expression::Binary(left, operator, right) => Arithmetic::Binary(operand(left)?, *operator, operand(right)?),
-        other => return invalid(format!("`{other}` is not arithmetic on unsigned 32-bit integers")),
-    })
+    // The registry may come to define one itself.
+    let is_wanted = |lanes: &u8| !catalog.types.contains_key(format!("{element}{lanes}").as_str());
+    lane_counts.iter().copied().filter(is_wanted).collect::<BTreeSet<_>>().iter().map(vector).collect()
 }
 
 fn tables(catalog: &Catalog) -> Vec<Table> {
     let tables = catalog.origins.iter().map(|origin| {
-        let name = match origin.core_version {
-            Some(version) => format!("Version{}_{}", version.major, version.minor),
-            None => origin.module.as_str().to_upper_camel_case(),
-        };
         let commands = catalog.commands.iter().filter(|(_, command)| command.origins.contains(&origin.c_name));
         Table {
-            about: About::of_origin(origin, Name::new(&name), "The commands of "),
+            about: About::of_origin(origin, names::table(origin), "The commands of "),
             slots: commands.map(|(name, item)| (catalog.about(name, item), names::function_type(name))).collect(),
         }
     });

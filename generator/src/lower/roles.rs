@@ -79,6 +79,19 @@ pub(super) fn assign<'a>(
     Ok(parts)
 }
 
+/// Checks that what a role names exists wherever its command does.
+pub(super) fn check_reach(classes: &Classes, command: &str, role: &Role) -> Result<()> {
+    let constants = match role {
+        Role::Value { ty: Some(ty), .. } | Role::Ref { ty: Some(ty), .. } | Role::Slice { ty: Some(ty), .. } => {
+            return classes.check_reach(command, ty);
+        }
+        Role::Fixed { value: name } | Role::Properties { platform_key: Some(name) } => std::slice::from_ref(name),
+        Role::Enumerate { empty_on, .. } => empty_on,
+        _ => &[],
+    };
+    classes.catalog.check_reach(command, constants.iter().map(String::as_str))
+}
+
 fn share_len(first: &Role, second: &Role) -> bool {
     matches!((first, second), (Role::Slice { len: first, .. }, Role::Slice { len: second, .. }) if first == second)
 }

@@ -6,18 +6,22 @@ use clad_registry::model::{Member, Type};
 use super::classes::{Class, Classes};
 use super::names::{self, Namespace};
 use super::{Result, constants, invalid, raw};
-use crate::plan::{About, Conversion, Name, Newtype, Struct, StructField, TypedConstant};
+use crate::plan::{About, Name, Newtype, Struct, StructField, TypedConstant};
 
 pub(super) fn newtypes(classes: &Classes) -> Vec<Newtype> {
     let catalog = classes.catalog;
     let newtypes = classes.all().filter(|(class, _)| matches!(class, Class::Enum | Class::Flags));
     let lower = |(class, about): (Class, About)| {
         let mut namespace = Namespace::default();
-        let members = classes.members(&about.c_name).iter().filter_map(|name| {
+        let mut members = classes.members(&about.c_name).to_vec();
+        // Of two that would share a name, the older keeps it.
+        members.sort_by_cached_key(|name| catalog.origins_of(&catalog.registry.constants[*name])[0].index);
+        let members = members.iter().filter_map(|name| {
             catalog.report("types", &about.c_name, constant(classes, &about, name, &mut namespace)).flatten()
         });
         let mut constants: Vec<_> = members.collect();
-        constants.sort_by_key(|constant| (constant.about.origin.index, constant.value.abs()));
+        let is_kept = |about: &About| catalog.annotations.kept.contains_key(&about.c_name);
+        constants.sort_by_key(|constant| (is_kept(&constant.about), constant.about.origin.index, constant.value.abs()));
         let raw = raw::ty(catalog, &catalog.c_type(&about.c_name));
         Newtype { about, raw, flags: class == Class::Flags, constants }
     };
@@ -37,13 +41,24 @@ fn constant(classes: &Classes, ty: &About, c_name: &str, namespace: &mut Namespa
 }
 
 pub(super) fn structs(classes: &Classes) -> Vec<Struct> {
-    let lower = |about: About| {
-        let Type::Struct(members) = &classes.catalog.types[about.c_name.as_str()] else { return None };
-        let prefixes = &classes.annotation(&about.c_name).prefixes;
-        let fields = members.iter().map(|member| field(classes, member, prefixes)).collect();
-        Some(Struct { fields: classes.catalog.report("types", &about.c_name, fields)?, about })
+    let structs = classes.all().filter(|(class, _)| *class == Class::Struct);
+    structs.filter_map(|(_, about)| Some(Struct { fields: fields(classes, &about.c_name).ok()?, about })).collect()
+}
+
+pub(super) fn fields(classes: &Classes, c_name: &str) -> Result<Vec<StructField>> {
+    let Type::Struct(members) = classes.catalog.named_type(c_name)? else { return invalid("not a struct") };
+    let mut namespace = Namespace::default();
+    let lower = |member| {
+        let field = field(classes, member, &classes.annotation(c_name).prefixes)?;
+        namespace.claim(&field.name, field.c_name.as_str()).map(|()| field)
     };
-    classes.all().filter(|(class, _)| *class == Class::Struct).filter_map(|(_, about)| lower(about)).collect()
+    members.iter().map(lower).collect()
+}
+
+/// Whether a typed struct holds text, and so can only come from the driver.
+pub(super) fn holds_text(classes: &Classes, ty: &CType) -> bool {
+    let fields = || fields(classes, &ty.to_string()).unwrap_or_default();
+    matches!(classes.class_of(ty), Some((Class::Struct, _))) && fields().iter().any(|field| field.mapped.is_none())
 }
 
 fn field(classes: &Classes, member: &Member, prefixes: &[String]) -> Result<StructField> {
@@ -52,9 +67,10 @@ fn field(classes: &Classes, member: &Member, prefixes: &[String]) -> Result<Stru
         CType::Array { of, .. } if **of == CType::Primitive(Primitive::Char) => None,
         other => Some(classes.map(other)?),
     };
-    let is_nested = mapped.as_ref().is_some_and(|mapped| mapped.conversion == Conversion::Struct);
-    if is_nested || classes.catalog.holds_pointers(&field.ty) {
-        return invalid(format!("`{field}` is not plain data, so the struct has no typed twin"));
+    let element = if let CType::Array { of, .. } = &field.ty { of } else { &field.ty };
+    let is_integer = |primitive: Primitive| primitive.is_integer() && primitive != Primitive::Char;
+    if mapped.is_some() && !classes.catalog.primitive(element).is_some_and(is_integer) {
+        return invalid(format!("`{field}` is not plain data (integers or text), so the struct has no typed twin"));
     }
     Ok(StructField {
         name: Name::new(names::unprefixed(&field.name, prefixes)),

@@ -28,6 +28,7 @@ pub(crate) struct Origin {
     pub link: String,
     pub core_version: Option<Version>,
     pub experimental: bool,
+    pub deprecation: Option<String>,
 }
 
 /// What every public item has.

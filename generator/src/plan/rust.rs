@@ -18,6 +18,11 @@ impl Name {
         })
     }
 
+    /// The local that holds the handles of this list of objects.
+    pub(crate) fn buffer(&self) -> Self {
+        Self(format!("{self}_buffer"))
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         &self.0
     }

@@ -13,6 +13,7 @@ pub(crate) struct Typed {
     pub raw_structs: Vec<About>,
     pub query_types: Vec<QueryType>,
     pub property_lists: Vec<PropertyList>,
+    pub aliases: Vec<Alias>,
     pub methods: Vec<Method>,
     /// The constant of `Version` or `Extension` for each origin.
     pub capabilities: Vec<About>,
@@ -47,6 +48,14 @@ pub(crate) struct Object {
     pub capabilities: Capabilities,
     /// Whether some of its commands take a wait list and give an event.
     pub enqueues: bool,
+}
+
+/// The former name of a type.
+pub(crate) struct Alias {
+    pub about: About,
+    pub target: Name,
+    /// How many generic parameters the type has.
+    pub generics: usize,
 }
 
 /// An open enum, or flags.

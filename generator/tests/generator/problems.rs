@@ -129,7 +129,8 @@ problems! {
         "commands.clGetKnotInfo", "can have no other result";
     a_query_without_a_status: "cl_int</type> <name>clGetLoomInfo" => "void</type> <name>clGetLoomInfo";
         "commands.clGetLoomInfo", "must return a status";
-    a_returned_number: "cl_int</type> <name>clRinseEXT" => "size_t</type> <name>clRinseEXT";
+    a_returned_number: "cl_int</type> <name>clRinseEXT" => "size_t</type> <name>clRinseEXT",
+        "[commands]" => "[commands]\nclRinseEXT = {}";
         "commands.clRinseEXT", "no wrapper can return a `size_t`";
 }
 
@@ -153,4 +154,88 @@ problems! {
     a_written_slice_of_objects: "\"slice\", len = \"num_events\"" => "\"slice\", len = \"num_events\", written = true";
         "commands.clWaitForEvents", "only plain elements";
     results_without_a_slice: "\"out\", len = \"num_rows\"" => "\"out\", len = \"total\""; "commands.clMeasureRows", "as long as a slice";
+}
+
+// Roles that do not suit the C types.
+problems! {
+    a_value_of_another_width: "role = \"fixed\", value = \"CL_PLAIN_WEAVE\"" => "role = \"value\", type = \"cl_loom_flags\"";
+        "commands.clMapCloth", "`cl_uint mode` does not fit its role, which takes a `cl_loom_flags`";
+    a_constant_of_another_type: "value = \"CL_PLAIN_WEAVE\"" => "value = \"CL_HALF\""; "commands.clMapCloth", "takes a `float`";
+    a_ref_to_something_narrower: "\"size_t[3]\"" => "\"cl_uint[3]\""; "commands.clEnqueueWeave", "a pointer to `cl_uint[3]`";
+    a_ref_to_void: "role = \"null\"" => "role = \"ref\""; "commands.clThreadLoom", "needs a `type`";
+    a_ref_to_text: "role = \"null\"" => "role = \"ref\", type = \"cl_label\""; "commands.clThreadLoom", "only a result";
+    a_result_of_no_size: "role = \"null\"" => "role = \"out\""; "commands.clThreadLoom", "how much is written";
+    a_result_behind_const: "rows = { role = \"slice\"" => "rows = { written = true, role = \"slice\"";
+        "commands.clMeasureRows", "a pointer without `const`";
+    a_string_of_void: "role = \"null\"" => "role = \"string\""; "commands.clThreadLoom", "takes a `const char*`";
+    a_length_that_is_an_object: "len = \"size\"" => "len = \"loom\"", "[commands.clEnqueueWeave]" => "[commands.clEnqueueWeave]\non = \"cl_loom\"";
+        "commands.clEnqueueWeave", "takes an unsigned integer";
+    a_count_of_another_width: "<type>cl_uint</type>* <name>num_mills" => "<type>size_t</type>* <name>num_mills";
+        "commands.clGetMillIDs", "takes a `cl_uint*`";
+    a_status_that_is_unsigned: "parameters.total = { role = \"out\"" => "parameters.total = { role = \"status\"",
+        "cl_int</type> <name>clMeasureRows" => "void</type>* <name>clMeasureRows";
+        "commands.clMeasureRows", "takes a `int32_t*`";
+    an_event_without_a_wait_list: "[commands.clEnqueueWeave]" => "[commands.clEnqueueWeave]\nparameters.event_wait_list = { role = \"null\" }";
+        "commands.clEnqueueWeave", "an `event` needs a `wait_list`";
+    a_lock_without_an_object: "lock = \"discovery\"" => "lock = \"receiver\""; "commands.clGetMillIDs", "needs one object";
+    two_parameters_with_one_name: "<name>blocking" => "<name>numEvents"; "commands.clEnqueueWeave", "taken by `numEvents`";
+}
+
+// Types that the runtime could not hold.
+problems! {
+    narrow_flags: "cl_fibre = { " => "cl_fibre = { kind = \"flags\", "; "types.cl_fibre", "unsigned 64-bit";
+    a_wide_bool: "cl_loom_flags = { " => "cl_loom_flags = { kind = \"bool\", "; "types.cl_loom_flags", "unsigned 32-bit";
+    a_narrow_property_list: "[properties.cl_loom_properties]" => "[properties.cl_fibre]"; "types.cl_fibre", "`intptr_t`";
+    a_twin_of_another_width: "same_as = \"cl_fibre\"" => "same_as = \"cl_loom_flags\""; "types.cl_fibre_ext", "same layout";
+    a_twin_of_nothing: "same_as = \"cl_fibre\"" => "same_as = \"x\""; "types.cl_fibre_ext", "the registry has no type `x`";
+    a_group_with_a_type_s_name: "cl_fibre = { " => "cl_fibre = { group_of = \"cl_uint\", "; "types.cl_fibre", "that no type has";
+    a_struct_with_a_float: "<type>size_t</type> <name>type" => "<type>cl_float</type> <name>type"; "types.cl_stitch", "is not plain data";
+    a_clone_without_a_retain: "retain = [\"clRetainLoom\"]" => "sharing = \"shared\""; "types.cl_loom", "needs a `retain`";
+    a_second_platform: "sharing = \"dependent\"" => "capabilities = \"platform\""; "types.cl_stain_ext", "only `cl_mill`";
+    a_result_that_cannot_be_read: "\"cl_version\"\nCL" => "\"const void*\"\nCL"; "queries.cl_loom_info", "cannot be a result";
+    a_stable_query_of_an_experimental_type: "\"cl_version\"\nCL" => "\"cl_stain_ext\"\nCL";
+        "queries.cl_loom_info", "`cl_stain_ext` is experimental, and `CL_LOOM_VERSION` is not";
+    a_pointer_to_itself: "alias = \"unsigned int\"" => "alias = \"Colour*\""; "definitions.Colour", "is a cycle";
+    two_members_with_one_name: "alias = \"unsigned int\"" => "members = [\"int a\", \"int a\"]"; "definitions.Colour", "two members";
+    two_slots_with_one_name: "[\"clGetMillIDs\"]" => "[\"clFreeYarn\", \"clFreeYarn\"]"; "definitions.cl_dispatch", "two slots";
+    an_array_passed_by_value: "alias = \"unsigned int\"" => "alias = \"int[4]\""; "commands.clDyeEXT", "C passes as a pointer";
+    a_macro_that_overflows: "~CL_PLAIN_WEAVE" => "(1 - CL_PLAIN_WEAVE)"; "macros.CL_ROW", "overflows";
+}
+
+// Names that `sys` cannot hold.
+problems! {
+    a_type_of_rust_s: "<types>" => "<types><type category=\"define\">typedef <type>int</type> <name>u32</name>;</type>";
+        "u32", "taken by clad itself";
+    an_extension_named_like_a_file: "name=\"cl_ext_silk\"" => "name=\"cl_mod\""; "cl_fibre_ext", "it depends on `cl_mod`";
+    a_member_named_like_a_union: "<name>canvas" => "<name>anonymous"; "clDyeEXT", "it depends on `cl_vat_ext`";
+}
+
+// What is kept.
+problems! {
+    kept_but_present: "[commands]" => "[kept]\nCL_TRUE.renamed_to = \"CL_HALF\"\n[commands]"; "kept.CL_TRUE", "the registry has no need";
+    renamed_to_nothing: "[commands]" => "[kept]\nA.renamed_to = \"A\"\n[commands]"; "kept.A", "the registry has no type or constant `A`";
+    kept_in_no_extension: "[commands]" => "[kept]\na.type = { definition = \"opaque\", origins = [\"x\"] }\n[commands]";
+        "kept.a", "the registry has no version or extension `x`";
+    kept_and_malformed: "[commands]" => "[kept]\na.type = { definition.struct = [], origins = [] }\n[commands]"; "kept.a", "must have a member";
+}
+
+#[test]
+fn a_type_of_too_many_parts_is_skipped() {
+    let link = |n| format!("<type category=\"define\">typedef <type>t{n}</type> <name>t{}</name>;</type>", n + 1);
+    let chain = format!("<types>{}", (0..1100).map(link).collect::<String>().replace(">t0<", ">int<"));
+    check(&[("<types>", &chain)], "t1100", "more than 1000 types");
+}
+
+#[test]
+fn a_command_that_the_conventions_get_wrong_has_a_skeleton() {
+    let generated = edited(&[("cl_int</type> <name>clRinseEXT", "size_t</type> <name>clRinseEXT")]);
+    assert_eq!(generated.problems, []);
+    assert!(generated.coverage.skeletons()[0].contains("# no wrapper can return a `size_t`"));
+}
+
+#[test]
+fn compatible_revisions_lapse_when_the_registry_moves_on() {
+    let loads_old = |edits| edited(edits).files["generated/src/auto/capabilities.rs"].contains("new(0, 9, 4)");
+    assert!(loads_old(&[]));
+    assert!(!loads_old(&[("revision=\"0.9.5\"", "revision=\"0.9.6\"")]));
 }

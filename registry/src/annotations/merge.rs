@@ -21,7 +21,17 @@ impl Annotations {
     /// `also` to `types.X`.
     pub fn merge_file(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
         let Self {
-            conventions, definitions, vectors, extensions, objects, types, properties, queries, commands, ..
+            conventions,
+            definitions,
+            vectors,
+            extensions,
+            objects,
+            types,
+            properties,
+            queries,
+            commands,
+            kept,
+            ..
         } = read_toml(name, text)?;
         let mut merger = Merger { files: &mut self.files, file: name, text };
         merger.entries(&["conventions"], &mut self.conventions, conventions)?;
@@ -32,6 +42,7 @@ impl Annotations {
         merger.types(&mut self.types, types)?;
         merger.groups("properties", &mut self.properties, properties)?;
         merger.groups("queries", &mut self.queries, queries)?;
+        merger.entries(&["kept"], &mut self.kept, kept)?;
         merger.entries(&["commands"], &mut self.commands, commands)
     }
 

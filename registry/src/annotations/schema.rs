@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::c::{CType, Declaration};
-use crate::model::Version;
+use crate::model::{self, Item, Version};
 
 /// What cl.xml does not say. Every table is keyed by C name.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -25,8 +25,20 @@ pub struct Annotations {
     /// The queries of each `*_info` type.
     pub queries: BTreeMap<String, BTreeMap<String, Query>>,
     pub commands: BTreeMap<String, Command>,
+    /// What Khronos has removed or renamed, and the crate keeps as deprecated.
+    pub kept: BTreeMap<String, Kept>,
     #[serde(skip)]
     pub(super) files: super::merge::Files,
+}
+
+/// The new name of something, or else its last entry in `api.json`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Kept {
+    RenamedTo(String),
+    Constant(Item<model::Constant>),
+    Type(Item<model::Type>),
+    Extension(model::Extension),
 }
 
 /// A type that the registry does not define.
@@ -46,8 +58,8 @@ pub enum Definition {
 pub struct Extension {
     /// The URL of its specification, when that is not a Khronos reference page.
     pub specification: Option<String>,
-    /// The revisions, besides the registry's, whose commands have the same ABI. An experimental extension loads at
-    /// no other revision; a stable one loads at any, unless this is given.
+    /// Revisions whose commands have one ABI. The list counts only if the registry's revision is on it. An experimental
+    /// extension loads at no revision but these and the registry's; a stable one loads at any, unless this is given.
     pub compatible_revisions: Option<Vec<Version>>,
     /// Other names under which drivers offer the same commands.
     pub reported_as: Vec<String>,

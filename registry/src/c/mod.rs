@@ -13,5 +13,6 @@ pub(crate) use definition::{Define, parse_define, parse_member, parse_parameter,
 pub(crate) use evaluate::{SIZE_MAX, Scope};
 pub use expression::{BinaryOperator, Expression, UnaryOperator};
 pub(crate) use parse_types::without_lone_void;
-pub(crate) use parser::{is_identifier, words};
+pub use parser::is_identifier;
+pub(crate) use parser::words;
 pub use types::{ArrayLength, CType, Declaration, Primitive, Signature};

@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
 }
 
 /// Whether C accepts this as the name of something.
-pub(crate) fn is_identifier(text: &str) -> bool {
+pub fn is_identifier(text: &str) -> bool {
     const KEYWORDS: [&str; 15] = [
         "char", "const", "double", "enum", "float", "int", "long", "short", "signed", "struct", "typedef", "union",
         "unsigned", "void", "volatile",

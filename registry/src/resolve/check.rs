@@ -25,6 +25,16 @@ fn distinct_names<'a>(what: &str, names: impl IntoIterator<Item = &'a String>) -
     })
 }
 
+impl Registry {
+    /// Checks a definition from elsewhere, such as an annotation, by the rules for the registry's own.
+    pub fn check_type(&self, definition: &Type) -> Checked {
+        let value = |name: &str| Some((name.to_owned(), self.constants.get(name)?.definition.value));
+        let scope =
+            Scope { values: definition.references().into_iter().filter_map(value).collect(), ..Scope::default() };
+        Checker { registry: self, scope: &scope }.type_definition(definition)
+    }
+}
+
 /// The definitions that have passed so far.
 pub(super) struct Checker<'a> {
     pub(super) registry: &'a Registry,

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::c::{ArrayLength, CType, Expression, SIZE_MAX, Scope, Signature};
+use crate::c::{Expression, Scope};
 use crate::diagnostic::Report;
-use crate::model::{Command, Extension, Item, Macro, Member, Type, Version};
+use crate::model::{Command, Extension, Item, Macro, Type, Version};
 
 #[derive(Default)]
 pub(crate) struct Draft {
@@ -97,53 +97,12 @@ impl Draft {
 impl Definition {
     /// The names of the types and constants that it is written in terms of.
     pub(crate) fn references(&self) -> Vec<&str> {
-        let mut names = Names::default();
         match self {
-            Self::Type(Type::Alias(ty)) => names.ty(ty),
-            Self::Type(Type::Struct(members)) => {
-                members.iter().flat_map(Member::fields).for_each(|field| names.ty(&field.ty));
-            }
-            Self::Constant(formula) => formula.expressions.iter().for_each(|value| names.expression(value)),
-            Self::Macro(Macro { parameters, body }) => {
-                names.expression(body);
-                names.0.retain(|name| !parameters.iter().any(|parameter| parameter == name));
-            }
-            Self::Command(command) => names.signature(&command.signature),
-            Self::Type(_) | Self::Broken(_) => {}
+            Self::Type(ty) => ty.references(),
+            Self::Constant(formula) => formula.expressions.iter().flat_map(Expression::references).collect(),
+            Self::Macro(definition) => definition.references(),
+            Self::Command(command) => command.signature.references(),
+            Self::Broken(_) => Vec::new(),
         }
-        names.0
-    }
-}
-
-#[derive(Default)]
-struct Names<'a>(Vec<&'a str>);
-
-impl<'a> Names<'a> {
-    fn ty(&mut self, ty: &'a CType) {
-        match ty {
-            CType::Primitive(_) => {}
-            CType::Named(name) => self.0.push(name),
-            CType::Pointer { to, .. } => self.ty(to),
-            CType::Array { of, length } => {
-                self.ty(of);
-                if let Some(ArrayLength::Constant(name)) = length {
-                    self.0.push(name);
-                }
-            }
-            CType::Callback(signature) => self.signature(signature),
-        }
-    }
-
-    fn signature(&mut self, signature: &'a Signature) {
-        self.ty(&signature.returns);
-        signature.parameters.iter().for_each(|parameter| self.ty(&parameter.ty));
-    }
-
-    fn expression(&mut self, expression: &'a Expression) {
-        expression.visit(&mut |part| match part {
-            Expression::Name(name) if name != SIZE_MAX => self.0.push(name),
-            Expression::Cast(ty, _) => self.ty(ty),
-            _ => {}
-        });
     }
 }

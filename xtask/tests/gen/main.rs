@@ -15,7 +15,7 @@ const STALE: &str = "generated/src/sys/old/cl_ext_gone.rs";
 #[test]
 fn the_committed_inputs_are_enough() {
     let workspace = Workspace::committed();
-    assert_mentions(&workspace.succeed("gen"), &["read registry/api.json", &format!("wrote {SYS}")]);
+    assert_mentions(&workspace.succeed("gen"), &["read registry/api.json", "written, 0 removed"]);
     assert_mentions(&workspace.succeed("gen --check"), &["up to date"]);
 }
 
@@ -36,7 +36,7 @@ fn the_pin_holds_the_checksum_of_the_file() {
     let workspace = Workspace::sample();
     fs::remove_file(workspace.path("registry/annotations/sample.toml")).unwrap();
     workspace.write("cl.xml", r#"<registry><feature name="CL_VERSION_1_0" number="1.0"/></registry>"#);
-    workspace.succeed("gen --registry cl.xml --tag v0");
+    workspace.succeed("gen --registry cl.xml --tag v0 --allow-breaking");
     // From `sha256sum`.
     assert_mentions(
         &workspace.read("registry/pin.toml"),

@@ -42,6 +42,1808 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
+        path: "Context::create_buffer",
+        command: "clCreateBuffer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_buffer(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_command_queue",
+        command: "clCreateCommandQueue",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_command_queue(samples.argument::<Device>(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::create_context",
+        command: "clCreateContext",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .create_context(&Default::default(), &[samples.argument::<Device>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::create_context_with_callback",
+        command: "clCreateContext",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .create_context_with_callback(
+                        &Default::default(),
+                        &[samples.argument::<Device>()],
+                        {
+                            extern "system" fn ignore(
+                                _: *const ffi::c_char,
+                                _: *const ffi::c_void,
+                                _: usize,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::create_context_from_type",
+        command: "clCreateContextFromType",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .create_context_from_type(&Default::default(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::create_context_from_type_with_callback",
+        command: "clCreateContextFromType",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .create_context_from_type_with_callback(
+                        &Default::default(),
+                        zeroed(),
+                        {
+                            extern "system" fn ignore(
+                                _: *const ffi::c_char,
+                                _: *const ffi::c_void,
+                                _: usize,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_image_2d",
+        command: "clCreateImage2D",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_image_2d(
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_image_3d",
+        command: "clCreateImage3D",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_image_3d(
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Program::create_kernel",
+        command: "clCreateKernel",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Program>().create_kernel("sample").map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Program::create_kernels",
+        command: "clCreateKernelsInProgram",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Program>().create_kernels().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Context::create_program_with_binary",
+        command: "clCreateProgramWithBinary",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_program_with_binary(
+                        &[samples.argument::<Device>()],
+                        &[&[zeroed()]],
+                        Some(&mut [zeroed()]),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_program_with_source",
+        command: "clCreateProgramWithSource",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_program_with_source(&["sample"])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_sampler",
+        command: "clCreateSampler",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_sampler(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Queue::enqueue_barrier",
+        command: "clEnqueueBarrier",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Queue>().enqueue_barrier().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::copy_buffer",
+        command: "clEnqueueCopyBuffer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .copy_buffer(
+                        samples.argument::<Mem>(),
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::copy_buffer_to_image",
+        command: "clEnqueueCopyBufferToImage",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .copy_buffer_to_image(
+                        samples.argument::<Mem>(),
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::copy_image",
+        command: "clEnqueueCopyImage",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .copy_image(
+                        samples.argument::<Mem>(),
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::copy_image_to_buffer",
+        command: "clEnqueueCopyImageToBuffer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .copy_image_to_buffer(
+                        samples.argument::<Mem>(),
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::map_buffer",
+        command: "clEnqueueMapBuffer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .map_buffer(
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::map_image",
+        command: "clEnqueueMapImage",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .map_image(
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Queue::enqueue_marker",
+        command: "clEnqueueMarker",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Queue>().enqueue_marker().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::nd_range_kernel",
+        command: "clEnqueueNDRangeKernel",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .nd_range_kernel(
+                        samples.argument::<Kernel>(),
+                        Some(&[zeroed()]),
+                        &[zeroed()],
+                        Some(&[zeroed()]),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::native_kernel",
+        command: "clEnqueueNativeKernel",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .native_kernel(
+                        {
+                            extern "system" fn ignore(_: *mut ffi::c_void) {}
+                            ignore
+                        },
+                        zeroed(),
+                        zeroed(),
+                        &[samples.argument::<Mem>()],
+                        &[zeroed()],
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::read_buffer",
+        command: "clEnqueueReadBuffer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .read_buffer(samples.argument::<Mem>(), zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::read_image",
+        command: "clEnqueueReadImage",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .read_image(
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::task",
+        command: "clEnqueueTask",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .task(samples.argument::<Kernel>())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::unmap_mem_object",
+        command: "clEnqueueUnmapMemObject",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .unmap_mem_object(samples.argument::<Mem>(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Queue::enqueue_wait_for_events",
+        command: "clEnqueueWaitForEvents",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .enqueue_wait_for_events(&[samples.argument::<Event>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::write_buffer",
+        command: "clEnqueueWriteBuffer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .write_buffer(
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::write_image",
+        command: "clEnqueueWriteImage",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .write_image(
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Queue::finish",
+        command: "clFinish",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Queue>().finish().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Queue::flush",
+        command: "clFlush",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Queue>().flush().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Queue::info",
+        command: "clGetCommandQueueInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .info(QueueInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::info",
+        command: "clGetContextInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .info(ContextInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::devices",
+        command: "clGetDeviceIDs",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Platform>().devices(zeroed()).map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Device::info",
+        command: "clGetDeviceInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Device>()
+                    .info(DeviceInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Event::info",
+        command: "clGetEventInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Event>()
+                    .info(EventInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Event::profiling_info",
+        command: "clGetEventProfilingInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Event>()
+                    .profiling_info(ProfilingInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Library::extension_function_address",
+        command: "clGetExtensionFunctionAddress",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Library>()
+                    .extension_function_address("sample")
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Mem::image_info",
+        command: "clGetImageInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Mem>()
+                    .image_info(ImageInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Kernel::info",
+        command: "clGetKernelInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .info(KernelInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Kernel::work_group_info",
+        command: "clGetKernelWorkGroupInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .work_group_info(
+                        Some(samples.argument::<Device>()),
+                        KernelWorkGroupInfo::<Vec<u8>>::from_raw(0),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Mem::info",
+        command: "clGetMemObjectInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples.receiver::<Mem>().info(MemInfo::<Vec<u8>>::from_raw(0)).map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Library::platforms",
+        command: "clGetPlatformIDs",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Library>().platforms().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Platform::info",
+        command: "clGetPlatformInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .info(PlatformInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Program::build_info",
+        command: "clGetProgramBuildInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Program>()
+                    .build_info(
+                        samples.argument::<Device>(),
+                        ProgramBuildInfo::<Vec<u8>>::from_raw(0),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Program::info",
+        command: "clGetProgramInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Program>()
+                    .info(ProgramInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Sampler::info",
+        command: "clGetSamplerInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Sampler>()
+                    .info(SamplerInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::supported_image_formats",
+        command: "clGetSupportedImageFormats",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .supported_image_formats(zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Queue::set_property",
+        command: "clSetCommandQueueProperty",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples.receiver::<Queue>().set_property(zeroed(), zeroed()).map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Kernel::set_arg",
+        command: "clSetKernelArg",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .set_arg(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Library::unload_compiler",
+        command: "clUnloadCompiler",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Library>().unload_compiler().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Event::wait_all",
+        command: "clWaitForEvents",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { Event::wait_all(&[samples.argument::<Event>()]).map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Mem::create_sub_buffer",
+        command: "clCreateSubBuffer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples.receiver::<Mem>().create_sub_buffer(zeroed(), zeroed()).map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_user_event",
+        command: "clCreateUserEvent",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Context>().create_user_event().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::copy_buffer_rect",
+        command: "clEnqueueCopyBufferRect",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .copy_buffer_rect(
+                        samples.argument::<Mem>(),
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::read_buffer_rect",
+        command: "clEnqueueReadBufferRect",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .read_buffer_rect(
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::write_buffer_rect",
+        command: "clEnqueueWriteBufferRect",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .write_buffer_rect(
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Event::set_callback",
+        command: "clSetEventCallback",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Event>()
+                    .set_callback(
+                        zeroed(),
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_event,
+                                _: sys::cl_int,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Mem::set_destructor_callback",
+        command: "clSetMemObjectDestructorCallback",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Mem>()
+                    .set_destructor_callback(
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_mem,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Event::set_status",
+        command: "clSetUserEventStatus",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Event>().set_status(zeroed()).map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Program::compile",
+        command: "clCompileProgram",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Program>()
+                    .compile(
+                        &[samples.argument::<Device>()],
+                        Some("sample"),
+                        &[samples.argument::<Program>()],
+                        &["sample"],
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Program::compile_with_callback",
+        command: "clCompileProgram",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Program>()
+                    .compile_with_callback(
+                        &[samples.argument::<Device>()],
+                        Some("sample"),
+                        &[samples.argument::<Program>()],
+                        &["sample"],
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_program,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_image",
+        command: "clCreateImage",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_image(zeroed(), zeroed(), &zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_program_with_built_in_kernels",
+        command: "clCreateProgramWithBuiltInKernels",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_program_with_built_in_kernels(
+                        &[samples.argument::<Device>()],
+                        "sample",
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Device::create_sub_devices",
+        command: "clCreateSubDevices",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Device>()
+                    .create_sub_devices(&Default::default())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::barrier",
+        command: "clEnqueueBarrierWithWaitList",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Queue>().with_event().barrier().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::fill_buffer",
+        command: "clEnqueueFillBuffer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .fill_buffer(
+                        samples.argument::<Mem>(),
+                        &[zeroed()],
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::fill_image",
+        command: "clEnqueueFillImage",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .fill_image(samples.argument::<Mem>(), zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::marker",
+        command: "clEnqueueMarkerWithWaitList",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Queue>().with_event().marker().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::migrate_mem_objects",
+        command: "clEnqueueMigrateMemObjects",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .migrate_mem_objects(&[samples.argument::<Mem>()], zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::extension_function_address",
+        command: "clGetExtensionFunctionAddressForPlatform",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .extension_function_address("sample")
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Kernel::arg_info",
+        command: "clGetKernelArgInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .arg_info(zeroed(), KernelArgInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::link_program",
+        command: "clLinkProgram",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .link_program(
+                        &[samples.argument::<Device>()],
+                        Some("sample"),
+                        &[samples.argument::<Program>()],
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::link_program_with_callback",
+        command: "clLinkProgram",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .link_program_with_callback(
+                        &[samples.argument::<Device>()],
+                        Some("sample"),
+                        &[samples.argument::<Program>()],
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_program,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::unload_compiler",
+        command: "clUnloadPlatformCompiler",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Platform>().unload_compiler().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Context::create_command_queue_with_properties",
+        command: "clCreateCommandQueueWithProperties",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_command_queue_with_properties(
+                        samples.argument::<Device>(),
+                        &Default::default(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_pipe",
+        command: "clCreatePipe",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_pipe(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_sampler_with_properties",
+        command: "clCreateSamplerWithProperties",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_sampler_with_properties(&Default::default())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_free",
+        command: "clEnqueueSVMFree",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples.receiver::<Queue>().with_event().svm_free(&[zeroed()]).map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_free_with_callback",
+        command: "clEnqueueSVMFree",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_free_with_callback(
+                        &[zeroed()],
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_command_queue,
+                                _: sys::cl_uint,
+                                _: *mut *mut ffi::c_void,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_map",
+        command: "clEnqueueSVMMap",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_map(zeroed(), zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_mem_fill",
+        command: "clEnqueueSVMMemFill",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_mem_fill(zeroed(), &[zeroed()], zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_memcpy",
+        command: "clEnqueueSVMMemcpy",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_memcpy(zeroed(), zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_unmap",
+        command: "clEnqueueSVMUnmap",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples.receiver::<Queue>().with_event().svm_unmap(zeroed()).map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Mem::pipe_info",
+        command: "clGetPipeInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Mem>()
+                    .pipe_info(PipeInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::svm_alloc",
+        command: "clSVMAlloc",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .svm_alloc(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::svm_free",
+        command: "clSVMFree",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Context>().svm_free(zeroed()).map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Kernel::set_arg_svm_pointer",
+        command: "clSetKernelArgSVMPointer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .set_arg_svm_pointer(zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Kernel::set_exec_info",
+        command: "clSetKernelExecInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .set_exec_info(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Kernel::duplicate",
+        command: "clCloneKernel",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Kernel>().duplicate().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Context::create_program_with_il",
+        command: "clCreateProgramWithIL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_program_with_il(&[zeroed()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_migrate_mem",
+        command: "clEnqueueSVMMigrateMem",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_migrate_mem(&[zeroed()], Some(&[zeroed()]), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Device::device_and_host_timer",
+        command: "clGetDeviceAndHostTimer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Device>().device_and_host_timer().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Device::host_timer",
+        command: "clGetHostTimer",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Device>().host_timer().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Kernel::sub_group_info",
+        command: "clGetKernelSubGroupInfo",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .sub_group_info(
+                        Some(samples.argument::<Device>()),
+                        KernelSubGroupInfo::<Vec<u8>, ()>::from_raw(0),
+                        &(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::set_default_device_queue",
+        command: "clSetDefaultDeviceCommandQueue",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .set_default_device_queue(
+                        samples.argument::<Device>(),
+                        samples.argument::<Queue>(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Program::set_release_callback",
+        command: "clSetProgramReleaseCallback",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Program>()
+                    .set_release_callback(
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_program,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Program::set_specialization_constant",
+        command: "clSetProgramSpecializationConstant",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Program>()
+                    .set_specialization_constant(zeroed(), &[zeroed()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_buffer_with_properties",
+        command: "clCreateBufferWithProperties",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_buffer_with_properties(
+                        &Default::default(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_image_with_properties",
+        command: "clCreateImageWithProperties",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_image_with_properties(
+                        &Default::default(),
+                        zeroed(),
+                        zeroed(),
+                        &zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::set_destructor_callback",
+        command: "clSetContextDestructorCallback",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .set_destructor_callback(
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_context,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Queue::kernel_suggested_local_work_size",
+        command: "clGetKernelSuggestedLocalWorkSize",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .kernel_suggested_local_work_size(
+                        samples.argument::<Kernel>(),
+                        Some(&[zeroed()]),
+                        &[zeroed()],
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::log_messages_to_stderr_apple",
+        command: "clLogMessagesToStderrAPPLE",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .log_messages_to_stderr_apple("sample", &[zeroed()], zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::log_messages_to_stdout_apple",
+        command: "clLogMessagesToStdoutAPPLE",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .log_messages_to_stdout_apple("sample", &[zeroed()], zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::log_messages_to_system_log_apple",
+        command: "clLogMessagesToSystemLogAPPLE",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .log_messages_to_system_log_apple("sample", &[zeroed()], zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Mem::set_destructor_apple",
+        command: "clSetMemObjectDestructorAPPLE",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Mem>()
+                    .set_destructor_apple(
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_mem,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::import_memory_arm",
+        command: "clImportMemoryARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .import_memory_arm(zeroed(), &Default::default(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_free_arm",
+        command: "clEnqueueSVMFreeARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_free_arm(&[zeroed()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_free_arm_with_callback",
+        command: "clEnqueueSVMFreeARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_free_arm_with_callback(
+                        &[zeroed()],
+                        {
+                            extern "system" fn ignore(
+                                _: sys::cl_command_queue,
+                                _: sys::cl_uint,
+                                _: *mut *mut ffi::c_void,
+                                _: *mut ffi::c_void,
+                            ) {}
+                            ignore
+                        },
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_map_arm",
+        command: "clEnqueueSVMMapARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_map_arm(zeroed(), zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_mem_fill_arm",
+        command: "clEnqueueSVMMemFillARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_mem_fill_arm(zeroed(), &[zeroed()], zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_memcpy_arm",
+        command: "clEnqueueSVMMemcpyARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_memcpy_arm(zeroed(), zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::svm_unmap_arm",
+        command: "clEnqueueSVMUnmapARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .svm_unmap_arm(zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::svm_alloc_arm",
+        command: "clSVMAllocARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .svm_alloc_arm(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::svm_free_arm",
+        command: "clSVMFreeARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Context>().svm_free_arm(zeroed()).map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Kernel::set_arg_svm_pointer_arm",
+        command: "clSetKernelArgSVMPointerARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .set_arg_svm_pointer_arm(zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Kernel::set_exec_info_arm",
+        command: "clSetKernelExecInfoARM",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .set_exec_info_arm(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Kernel::set_arg_device_pointer_ext",
+        command: "clSetKernelArgDevicePointerEXT",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .set_arg_device_pointer_ext(zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Device::create_sub_devices_ext",
+        command: "clCreateSubDevicesEXT",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Device>()
+                    .create_sub_devices_ext(&Default::default())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::image_requirements_info_ext",
+        command: "clGetImageRequirementsInfoEXT",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .image_requirements_info_ext(
+                        &Default::default(),
+                        zeroed(),
+                        Some(zeroed()),
+                        Some(&zeroed()),
+                        ImageRequirementsInfoExt::<Vec<u8>>::from_raw(0),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::migrate_mem_object_ext",
+        command: "clEnqueueMigrateMemObjectEXT",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .migrate_mem_object_ext(&[samples.argument::<Mem>()], zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
         path: "Event::cancel_commands_img",
         command: "clCancelCommandsIMG",
         call: |samples| {
@@ -52,11 +1854,486 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Kernel::duplicate",
-        command: "clCloneKernel",
+        path: "Enqueue<Queue>::generate_mipmap_img",
+        command: "clEnqueueGenerateMipmapIMG",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Kernel>().duplicate().map(drop) }
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .generate_mipmap_img(
+                        samples.argument::<Mem>(),
+                        samples.argument::<Mem>(),
+                        zeroed(),
+                        Some(zeroed()),
+                        Some(zeroed()),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::acquire_gralloc_objects_img",
+        command: "clEnqueueAcquireGrallocObjectsIMG",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .acquire_gralloc_objects_img(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::release_gralloc_objects_img",
+        command: "clEnqueueReleaseGrallocObjectsIMG",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .release_gralloc_objects_img(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_accelerator_intel",
+        command: "clCreateAcceleratorINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_accelerator_intel(zeroed(), &[zeroed()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "AcceleratorIntel::info_intel",
+        command: "clGetAcceleratorInfoINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<AcceleratorIntel>()
+                    .info_intel(AcceleratorInfoIntel::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_buffer_with_properties_intel",
+        command: "clCreateBufferWithPropertiesINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_buffer_with_properties_intel(
+                        &Default::default(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_from_dx9_media_surface_intel",
+        command: "clCreateFromDX9MediaSurfaceINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_from_dx9_media_surface_intel(
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::acquire_dx9_objects_intel",
+        command: "clEnqueueAcquireDX9ObjectsINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .acquire_dx9_objects_intel(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::release_dx9_objects_intel",
+        command: "clEnqueueReleaseDX9ObjectsINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .release_dx9_objects_intel(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::devices_from_dx9_intel",
+        command: "clGetDeviceIDsFromDX9INTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .devices_from_dx9_intel(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::read_host_pipe_intel",
+        command: "clEnqueueReadHostPipeINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .read_host_pipe_intel(
+                        samples.argument::<Program>(),
+                        "sample",
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::write_host_pipe_intel",
+        command: "clEnqueueWriteHostPipeINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .write_host_pipe_intel(
+                        samples.argument::<Program>(),
+                        "sample",
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::supported_d3d10_texture_formats_intel",
+        command: "clGetSupportedD3D10TextureFormatsINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .supported_d3d10_texture_formats_intel(zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::supported_d3d11_texture_formats_intel",
+        command: "clGetSupportedD3D11TextureFormatsINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .supported_d3d11_texture_formats_intel(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::supported_dx9_media_surface_formats_intel",
+        command: "clGetSupportedDX9MediaSurfaceFormatsINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .supported_dx9_media_surface_formats_intel(
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::supported_gl_texture_formats_intel",
+        command: "clGetSupportedGLTextureFormatsINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .supported_gl_texture_formats_intel(zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::supported_va_api_media_surface_formats_intel",
+        command: "clGetSupportedVA_APIMediaSurfaceFormatsINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .supported_va_api_media_surface_formats_intel(
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::device_mem_alloc_intel",
+        command: "clDeviceMemAllocINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .device_mem_alloc_intel(
+                        samples.argument::<Device>(),
+                        &Default::default(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::mem_advise_intel",
+        command: "clEnqueueMemAdviseINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .mem_advise_intel(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::mem_fill_intel",
+        command: "clEnqueueMemFillINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .mem_fill_intel(zeroed(), &[zeroed()], zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::memcpy_intel",
+        command: "clEnqueueMemcpyINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .memcpy_intel(zeroed(), zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::memset_intel",
+        command: "clEnqueueMemsetINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .memset_intel(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::migrate_mem_intel",
+        command: "clEnqueueMigrateMemINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .migrate_mem_intel(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::mem_alloc_info_intel",
+        command: "clGetMemAllocInfoINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .mem_alloc_info_intel(zeroed(), MemInfoIntel::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::host_mem_alloc_intel",
+        command: "clHostMemAllocINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .host_mem_alloc_intel(&Default::default(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::mem_blocking_free_intel",
+        command: "clMemBlockingFreeINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples.receiver::<Context>().mem_blocking_free_intel(zeroed()).map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::mem_free_intel",
+        command: "clMemFreeINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<Context>().mem_free_intel(zeroed()).map(drop) }
+        },
+    },
+    Wrapper {
+        path: "Kernel::set_arg_mem_pointer_intel",
+        command: "clSetKernelArgMemPointerINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Kernel>()
+                    .set_arg_mem_pointer_intel(zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::shared_mem_alloc_intel",
+        command: "clSharedMemAllocINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .shared_mem_alloc_intel(
+                        Some(samples.argument::<Device>()),
+                        &Default::default(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_from_va_api_media_surface_intel",
+        command: "clCreateFromVA_APIMediaSurfaceINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_from_va_api_media_surface_intel(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::acquire_va_api_media_surfaces_intel",
+        command: "clEnqueueAcquireVA_APIMediaSurfacesINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .acquire_va_api_media_surfaces_intel(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::release_va_api_media_surfaces_intel",
+        command: "clEnqueueReleaseVA_APIMediaSurfacesINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .release_va_api_media_surfaces_intel(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::devices_from_va_api_media_adapter_intel",
+        command: "clGetDeviceIDsFromVA_APIMediaAdapterINTEL",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .devices_from_va_api_media_adapter_intel(
+                        zeroed(),
+                        zeroed(),
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
         },
     },
     Wrapper {
@@ -295,112 +2572,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Program::compile",
-        command: "clCompileProgram",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Program>()
-                    .compile(
-                        &[samples.argument::<Device>()],
-                        Some("sample"),
-                        &[samples.argument::<Program>()],
-                        &["sample"],
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Program::compile_with_callback",
-        command: "clCompileProgram",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Program>()
-                    .compile_with_callback(
-                        &[samples.argument::<Device>()],
-                        Some("sample"),
-                        &[samples.argument::<Program>()],
-                        &["sample"],
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_program,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_accelerator_intel",
-        command: "clCreateAcceleratorINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_accelerator_intel(zeroed(), &[zeroed()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_buffer",
-        command: "clCreateBuffer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_buffer(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_buffer_with_properties",
-        command: "clCreateBufferWithProperties",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_buffer_with_properties(
-                        &Default::default(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_buffer_with_properties_intel",
-        command: "clCreateBufferWithPropertiesINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_buffer_with_properties_intel(
-                        &Default::default(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
         path: "Queue::create_command_buffer_khr",
         command: "clCreateCommandBufferKHR",
         call: |samples| {
@@ -415,30 +2586,79 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Context::create_command_queue",
-        command: "clCreateCommandQueue",
+        path: "Enqueue<CommandBufferKhr>::enqueue_khr",
+        command: "clEnqueueCommandBufferKHR",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
             unsafe {
                 samples
-                    .receiver::<Context>()
-                    .create_command_queue(samples.argument::<Device>(), zeroed())
+                    .receiver::<CommandBufferKhr>()
+                    .with_event()
+                    .enqueue_khr(&[samples.argument::<Queue>()])
                     .map(drop)
             }
         },
     },
     Wrapper {
-        path: "Context::create_command_queue_with_properties",
-        command: "clCreateCommandQueueWithProperties",
+        path: "CommandBufferKhr::finalize_khr",
+        command: "clFinalizeCommandBufferKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe { samples.receiver::<CommandBufferKhr>().finalize_khr().map(drop) }
+        },
+    },
+    Wrapper {
+        path: "CommandBufferKhr::info_khr",
+        command: "clGetCommandBufferInfoKHR",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
             unsafe {
                 samples
-                    .receiver::<Context>()
-                    .create_command_queue_with_properties(
-                        samples.argument::<Device>(),
-                        &Default::default(),
+                    .receiver::<CommandBufferKhr>()
+                    .info_khr(CommandBufferInfoKhr::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "CommandBufferKhr::remap_khr",
+        command: "clRemapCommandBufferKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<CommandBufferKhr>()
+                    .remap_khr(
+                        zeroed(),
+                        &[samples.argument::<Queue>()],
+                        &[samples.argument::<MutableCommandKhr>()],
                     )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "MutableCommandKhr::info_khr",
+        command: "clGetMutableCommandInfoKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<MutableCommandKhr>()
+                    .info_khr(MutableCommandInfoKhr::<Vec<u8>>::from_raw(0))
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "CommandBufferKhr::update_mutable_commands_khr",
+        command: "clUpdateMutableCommandsKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<CommandBufferKhr>()
+                    .update_mutable_commands_khr(&[zeroed()], &[zeroed()])
                     .map(drop)
             }
         },
@@ -455,110 +2675,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
                         samples.argument::<Device>(),
                         &Default::default(),
                     )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::create_context",
-        command: "clCreateContext",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .create_context(&Default::default(), &[samples.argument::<Device>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::create_context_with_callback",
-        command: "clCreateContext",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .create_context_with_callback(
-                        &Default::default(),
-                        &[samples.argument::<Device>()],
-                        {
-                            extern "system" fn ignore(
-                                _: *const ffi::c_char,
-                                _: *const ffi::c_void,
-                                _: usize,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::create_context_from_type",
-        command: "clCreateContextFromType",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .create_context_from_type(&Default::default(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::create_context_from_type_with_callback",
-        command: "clCreateContextFromType",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .create_context_from_type_with_callback(
-                        &Default::default(),
-                        zeroed(),
-                        {
-                            extern "system" fn ignore(
-                                _: *const ffi::c_char,
-                                _: *const ffi::c_void,
-                                _: usize,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_event_from_egl_sync_khr",
-        command: "clCreateEventFromEGLSyncKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_event_from_egl_sync_khr(zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_event_from_gl_sync_khr",
-        command: "clCreateEventFromGLsyncKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_event_from_gl_sync_khr(zeroed())
                     .map(drop)
             }
         },
@@ -603,6 +2719,47 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
+        path: "Enqueue<Queue>::acquire_d3d10_objects_khr",
+        command: "clEnqueueAcquireD3D10ObjectsKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .acquire_d3d10_objects_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::release_d3d10_objects_khr",
+        command: "clEnqueueReleaseD3D10ObjectsKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .release_d3d10_objects_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::devices_from_d3d10_khr",
+        command: "clGetDeviceIDsFromD3D10KHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .devices_from_d3d10_khr(zeroed(), zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
         path: "Context::create_from_d3d11_buffer_khr",
         command: "clCreateFromD3D11BufferKHR",
         call: |samples| {
@@ -642,19 +2799,42 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Context::create_from_dx9_media_surface_intel",
-        command: "clCreateFromDX9MediaSurfaceINTEL",
+        path: "Enqueue<Queue>::acquire_d3d11_objects_khr",
+        command: "clEnqueueAcquireD3D11ObjectsKHR",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
             unsafe {
                 samples
-                    .receiver::<Context>()
-                    .create_from_dx9_media_surface_intel(
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
+                    .receiver::<Queue>()
+                    .with_event()
+                    .acquire_d3d11_objects_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::release_d3d11_objects_khr",
+        command: "clEnqueueReleaseD3D11ObjectsKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .release_d3d11_objects_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::devices_from_d3d11_khr",
+        command: "clGetDeviceIDsFromD3D11KHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .devices_from_d3d11_khr(zeroed(), zeroed(), zeroed())
                     .map(drop)
             }
         },
@@ -678,6 +2858,64 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
+        path: "Enqueue<Queue>::acquire_dx9_media_surfaces_khr",
+        command: "clEnqueueAcquireDX9MediaSurfacesKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .acquire_dx9_media_surfaces_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::release_dx9_media_surfaces_khr",
+        command: "clEnqueueReleaseDX9MediaSurfacesKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .release_dx9_media_surfaces_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Platform::devices_from_dx9_media_adapter_khr",
+        command: "clGetDeviceIDsFromDX9MediaAdapterKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Platform>()
+                    .devices_from_dx9_media_adapter_khr(
+                        &[zeroed()],
+                        &[zeroed()],
+                        zeroed(),
+                    )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_event_from_egl_sync_khr",
+        command: "clCreateEventFromEGLSyncKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_event_from_egl_sync_khr(zeroed(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
         path: "Context::create_from_egl_image_khr",
         command: "clCreateFromEGLImageKHR",
         call: |samples| {
@@ -691,6 +2929,101 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
                         zeroed(),
                         &Default::default(),
                     )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::acquire_egl_objects_khr",
+        command: "clEnqueueAcquireEGLObjectsKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .acquire_egl_objects_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::release_egl_objects_khr",
+        command: "clEnqueueReleaseEGLObjectsKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .release_egl_objects_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::acquire_external_mem_objects_khr",
+        command: "clEnqueueAcquireExternalMemObjectsKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .acquire_external_mem_objects_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::release_external_mem_objects_khr",
+        command: "clEnqueueReleaseExternalMemObjectsKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .release_external_mem_objects_khr(&[samples.argument::<Mem>()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "SemaphoreKhr::handle_for_type_khr",
+        command: "clGetSemaphoreHandleForTypeKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<SemaphoreKhr>()
+                    .handle_for_type_khr(samples.argument::<Device>(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "SemaphoreKhr::reimport_sync_fd_khr",
+        command: "clReImportSemaphoreSyncFdKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<SemaphoreKhr>()
+                    .reimport_sync_fd_khr(&Default::default(), zeroed())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_event_from_gl_sync_khr",
+        command: "clCreateEventFromGLsyncKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_event_from_gl_sync_khr(zeroed())
                     .map(drop)
             }
         },
@@ -761,379 +3094,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Context::create_from_va_api_media_surface_intel",
-        command: "clCreateFromVA_APIMediaSurfaceINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_from_va_api_media_surface_intel(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_image",
-        command: "clCreateImage",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_image(zeroed(), zeroed(), &zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_image_2d",
-        command: "clCreateImage2D",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_image_2d(
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_image_3d",
-        command: "clCreateImage3D",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_image_3d(
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_image_with_properties",
-        command: "clCreateImageWithProperties",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_image_with_properties(
-                        &Default::default(),
-                        zeroed(),
-                        zeroed(),
-                        &zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Program::create_kernel",
-        command: "clCreateKernel",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Program>().create_kernel("sample").map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Program::create_kernels",
-        command: "clCreateKernelsInProgram",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Program>().create_kernels().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Context::create_pipe",
-        command: "clCreatePipe",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_pipe(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_program_with_binary",
-        command: "clCreateProgramWithBinary",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_program_with_binary(
-                        &[samples.argument::<Device>()],
-                        &[&[zeroed()]],
-                        Some(&mut [zeroed()]),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_program_with_built_in_kernels",
-        command: "clCreateProgramWithBuiltInKernels",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_program_with_built_in_kernels(
-                        &[samples.argument::<Device>()],
-                        "sample",
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_program_with_il",
-        command: "clCreateProgramWithIL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_program_with_il(&[zeroed()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_program_with_il_khr",
-        command: "clCreateProgramWithILKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_program_with_il_khr(&[zeroed()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_program_with_source",
-        command: "clCreateProgramWithSource",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_program_with_source(&["sample"])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_sampler",
-        command: "clCreateSampler",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_sampler(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_sampler_with_properties",
-        command: "clCreateSamplerWithProperties",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_sampler_with_properties(&Default::default())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_semaphore_with_properties_khr",
-        command: "clCreateSemaphoreWithPropertiesKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .create_semaphore_with_properties_khr(&Default::default())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Mem::create_sub_buffer",
-        command: "clCreateSubBuffer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples.receiver::<Mem>().create_sub_buffer(zeroed(), zeroed()).map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Device::create_sub_devices",
-        command: "clCreateSubDevices",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Device>()
-                    .create_sub_devices(&Default::default())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Device::create_sub_devices_ext",
-        command: "clCreateSubDevicesEXT",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Device>()
-                    .create_sub_devices_ext(&Default::default())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::create_user_event",
-        command: "clCreateUserEvent",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Context>().create_user_event().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Context::device_mem_alloc_intel",
-        command: "clDeviceMemAllocINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .device_mem_alloc_intel(
-                        samples.argument::<Device>(),
-                        &Default::default(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::acquire_d3d10_objects_khr",
-        command: "clEnqueueAcquireD3D10ObjectsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .acquire_d3d10_objects_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::acquire_d3d11_objects_khr",
-        command: "clEnqueueAcquireD3D11ObjectsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .acquire_d3d11_objects_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::acquire_dx9_media_surfaces_khr",
-        command: "clEnqueueAcquireDX9MediaSurfacesKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .acquire_dx9_media_surfaces_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::acquire_dx9_objects_intel",
-        command: "clEnqueueAcquireDX9ObjectsINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .acquire_dx9_objects_intel(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::acquire_egl_objects_khr",
-        command: "clEnqueueAcquireEGLObjectsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .acquire_egl_objects_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::acquire_external_mem_objects_khr",
-        command: "clEnqueueAcquireExternalMemObjectsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .acquire_external_mem_objects_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
         path: "Enqueue<Queue>::acquire_gl_objects",
         command: "clEnqueueAcquireGLObjects",
         call: |samples| {
@@ -1148,581 +3108,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Enqueue<Queue>::acquire_gralloc_objects_img",
-        command: "clEnqueueAcquireGrallocObjectsIMG",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .acquire_gralloc_objects_img(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::acquire_va_api_media_surfaces_intel",
-        command: "clEnqueueAcquireVA_APIMediaSurfacesINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .acquire_va_api_media_surfaces_intel(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Queue::enqueue_barrier",
-        command: "clEnqueueBarrier",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Queue>().enqueue_barrier().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::barrier",
-        command: "clEnqueueBarrierWithWaitList",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Queue>().with_event().barrier().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<CommandBufferKhr>::enqueue_khr",
-        command: "clEnqueueCommandBufferKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<CommandBufferKhr>()
-                    .with_event()
-                    .enqueue_khr(&[samples.argument::<Queue>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::copy_buffer",
-        command: "clEnqueueCopyBuffer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .copy_buffer(
-                        samples.argument::<Mem>(),
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::copy_buffer_rect",
-        command: "clEnqueueCopyBufferRect",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .copy_buffer_rect(
-                        samples.argument::<Mem>(),
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::copy_buffer_to_image",
-        command: "clEnqueueCopyBufferToImage",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .copy_buffer_to_image(
-                        samples.argument::<Mem>(),
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::copy_image",
-        command: "clEnqueueCopyImage",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .copy_image(
-                        samples.argument::<Mem>(),
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::copy_image_to_buffer",
-        command: "clEnqueueCopyImageToBuffer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .copy_image_to_buffer(
-                        samples.argument::<Mem>(),
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::fill_buffer",
-        command: "clEnqueueFillBuffer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .fill_buffer(
-                        samples.argument::<Mem>(),
-                        &[zeroed()],
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::fill_image",
-        command: "clEnqueueFillImage",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .fill_image(samples.argument::<Mem>(), zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::generate_mipmap_img",
-        command: "clEnqueueGenerateMipmapIMG",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .generate_mipmap_img(
-                        samples.argument::<Mem>(),
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        Some(zeroed()),
-                        Some(zeroed()),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::map_buffer",
-        command: "clEnqueueMapBuffer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .map_buffer(
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::map_image",
-        command: "clEnqueueMapImage",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .map_image(
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Queue::enqueue_marker",
-        command: "clEnqueueMarker",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Queue>().enqueue_marker().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::marker",
-        command: "clEnqueueMarkerWithWaitList",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Queue>().with_event().marker().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::mem_advise_intel",
-        command: "clEnqueueMemAdviseINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .mem_advise_intel(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::mem_fill_intel",
-        command: "clEnqueueMemFillINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .mem_fill_intel(zeroed(), &[zeroed()], zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::memcpy_intel",
-        command: "clEnqueueMemcpyINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .memcpy_intel(zeroed(), zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::memset_intel",
-        command: "clEnqueueMemsetINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .memset_intel(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::migrate_mem_intel",
-        command: "clEnqueueMigrateMemINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .migrate_mem_intel(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::migrate_mem_object_ext",
-        command: "clEnqueueMigrateMemObjectEXT",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .migrate_mem_object_ext(&[samples.argument::<Mem>()], zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::migrate_mem_objects",
-        command: "clEnqueueMigrateMemObjects",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .migrate_mem_objects(&[samples.argument::<Mem>()], zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::nd_range_kernel",
-        command: "clEnqueueNDRangeKernel",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .nd_range_kernel(
-                        samples.argument::<Kernel>(),
-                        Some(&[zeroed()]),
-                        &[zeroed()],
-                        Some(&[zeroed()]),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::native_kernel",
-        command: "clEnqueueNativeKernel",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .native_kernel(
-                        {
-                            extern "system" fn ignore(_: *mut ffi::c_void) {}
-                            ignore
-                        },
-                        zeroed(),
-                        zeroed(),
-                        &[samples.argument::<Mem>()],
-                        &[zeroed()],
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::read_buffer",
-        command: "clEnqueueReadBuffer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .read_buffer(samples.argument::<Mem>(), zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::read_buffer_rect",
-        command: "clEnqueueReadBufferRect",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .read_buffer_rect(
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::read_host_pipe_intel",
-        command: "clEnqueueReadHostPipeINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .read_host_pipe_intel(
-                        samples.argument::<Program>(),
-                        "sample",
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::read_image",
-        command: "clEnqueueReadImage",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .read_image(
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::release_d3d10_objects_khr",
-        command: "clEnqueueReleaseD3D10ObjectsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .release_d3d10_objects_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::release_d3d11_objects_khr",
-        command: "clEnqueueReleaseD3D11ObjectsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .release_d3d11_objects_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::release_dx9_media_surfaces_khr",
-        command: "clEnqueueReleaseDX9MediaSurfacesKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .release_dx9_media_surfaces_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::release_dx9_objects_intel",
-        command: "clEnqueueReleaseDX9ObjectsINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .release_dx9_objects_intel(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::release_egl_objects_khr",
-        command: "clEnqueueReleaseEGLObjectsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .release_egl_objects_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::release_external_mem_objects_khr",
-        command: "clEnqueueReleaseExternalMemObjectsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .release_external_mem_objects_khr(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
         path: "Enqueue<Queue>::release_gl_objects",
         command: "clEnqueueReleaseGLObjects",
         call: |samples| {
@@ -1732,640 +3117,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
                     .receiver::<Queue>()
                     .with_event()
                     .release_gl_objects(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::release_gralloc_objects_img",
-        command: "clEnqueueReleaseGrallocObjectsIMG",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .release_gralloc_objects_img(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::release_va_api_media_surfaces_intel",
-        command: "clEnqueueReleaseVA_APIMediaSurfacesINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .release_va_api_media_surfaces_intel(&[samples.argument::<Mem>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_free",
-        command: "clEnqueueSVMFree",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples.receiver::<Queue>().with_event().svm_free(&[zeroed()]).map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_free_with_callback",
-        command: "clEnqueueSVMFree",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_free_with_callback(
-                        &[zeroed()],
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_command_queue,
-                                _: sys::cl_uint,
-                                _: *mut *mut ffi::c_void,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_free_arm",
-        command: "clEnqueueSVMFreeARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_free_arm(&[zeroed()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_free_arm_with_callback",
-        command: "clEnqueueSVMFreeARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_free_arm_with_callback(
-                        &[zeroed()],
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_command_queue,
-                                _: sys::cl_uint,
-                                _: *mut *mut ffi::c_void,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_map",
-        command: "clEnqueueSVMMap",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_map(zeroed(), zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_map_arm",
-        command: "clEnqueueSVMMapARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_map_arm(zeroed(), zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_mem_fill",
-        command: "clEnqueueSVMMemFill",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_mem_fill(zeroed(), &[zeroed()], zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_mem_fill_arm",
-        command: "clEnqueueSVMMemFillARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_mem_fill_arm(zeroed(), &[zeroed()], zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_memcpy",
-        command: "clEnqueueSVMMemcpy",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_memcpy(zeroed(), zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_memcpy_arm",
-        command: "clEnqueueSVMMemcpyARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_memcpy_arm(zeroed(), zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_migrate_mem",
-        command: "clEnqueueSVMMigrateMem",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_migrate_mem(&[zeroed()], Some(&[zeroed()]), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_unmap",
-        command: "clEnqueueSVMUnmap",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples.receiver::<Queue>().with_event().svm_unmap(zeroed()).map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::svm_unmap_arm",
-        command: "clEnqueueSVMUnmapARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .svm_unmap_arm(zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::signal_semaphores_khr",
-        command: "clEnqueueSignalSemaphoresKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .signal_semaphores_khr(
-                        &[samples.argument::<SemaphoreKhr>()],
-                        Some(&[zeroed()]),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::task",
-        command: "clEnqueueTask",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .task(samples.argument::<Kernel>())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::unmap_mem_object",
-        command: "clEnqueueUnmapMemObject",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .unmap_mem_object(samples.argument::<Mem>(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Queue::enqueue_wait_for_events",
-        command: "clEnqueueWaitForEvents",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .enqueue_wait_for_events(&[samples.argument::<Event>()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::wait_semaphores_khr",
-        command: "clEnqueueWaitSemaphoresKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .wait_semaphores_khr(
-                        &[samples.argument::<SemaphoreKhr>()],
-                        Some(&[zeroed()]),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::write_buffer",
-        command: "clEnqueueWriteBuffer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .write_buffer(
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::write_buffer_rect",
-        command: "clEnqueueWriteBufferRect",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .write_buffer_rect(
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::write_host_pipe_intel",
-        command: "clEnqueueWriteHostPipeINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .write_host_pipe_intel(
-                        samples.argument::<Program>(),
-                        "sample",
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Enqueue<Queue>::write_image",
-        command: "clEnqueueWriteImage",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .with_event()
-                    .write_image(
-                        samples.argument::<Mem>(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "CommandBufferKhr::finalize_khr",
-        command: "clFinalizeCommandBufferKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<CommandBufferKhr>().finalize_khr().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Queue::finish",
-        command: "clFinish",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Queue>().finish().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Queue::flush",
-        command: "clFlush",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Queue>().flush().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "AcceleratorIntel::info_intel",
-        command: "clGetAcceleratorInfoINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<AcceleratorIntel>()
-                    .info_intel(AcceleratorInfoIntel::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "CommandBufferKhr::info_khr",
-        command: "clGetCommandBufferInfoKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<CommandBufferKhr>()
-                    .info_khr(CommandBufferInfoKhr::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Queue::info",
-        command: "clGetCommandQueueInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .info(QueueInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::info",
-        command: "clGetContextInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .info(ContextInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Device::device_and_host_timer",
-        command: "clGetDeviceAndHostTimer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Device>().device_and_host_timer().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Platform::devices",
-        command: "clGetDeviceIDs",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Platform>().devices(zeroed()).map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Platform::devices_from_d3d10_khr",
-        command: "clGetDeviceIDsFromD3D10KHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .devices_from_d3d10_khr(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::devices_from_d3d11_khr",
-        command: "clGetDeviceIDsFromD3D11KHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .devices_from_d3d11_khr(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::devices_from_dx9_intel",
-        command: "clGetDeviceIDsFromDX9INTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .devices_from_dx9_intel(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::devices_from_dx9_media_adapter_khr",
-        command: "clGetDeviceIDsFromDX9MediaAdapterKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .devices_from_dx9_media_adapter_khr(
-                        &[zeroed()],
-                        &[zeroed()],
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::devices_from_va_api_media_adapter_intel",
-        command: "clGetDeviceIDsFromVA_APIMediaAdapterINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .devices_from_va_api_media_adapter_intel(
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Device::image_info_qcom",
-        command: "clGetDeviceImageInfoQCOM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Device>()
-                    .image_info_qcom(
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                        ImagePitchInfoQcom::<Vec<u8>>::from_raw(0),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Device::info",
-        command: "clGetDeviceInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Device>()
-                    .info(DeviceInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Event::info",
-        command: "clGetEventInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Event>()
-                    .info(EventInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Event::profiling_info",
-        command: "clGetEventProfilingInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Event>()
-                    .profiling_info(ProfilingInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Library::extension_function_address",
-        command: "clGetExtensionFunctionAddress",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Library>()
-                    .extension_function_address("sample")
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::extension_function_address",
-        command: "clGetExtensionFunctionAddressForPlatform",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .extension_function_address("sample")
                     .map(drop)
             }
         },
@@ -2408,97 +3159,74 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Device::host_timer",
-        command: "clGetHostTimer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Device>().host_timer().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Library::icd_loader_info_oclicd",
-        command: "clGetICDLoaderInfoOCLICD",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Library>()
-                    .icd_loader_info_oclicd(IcdlInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Mem::image_info",
-        command: "clGetImageInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Mem>()
-                    .image_info(ImageInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::image_requirements_info_ext",
-        command: "clGetImageRequirementsInfoEXT",
+        path: "Context::create_program_with_il_khr",
+        command: "clCreateProgramWithILKHR",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
             unsafe {
                 samples
                     .receiver::<Context>()
-                    .image_requirements_info_ext(
-                        &Default::default(),
-                        zeroed(),
-                        Some(zeroed()),
-                        Some(&zeroed()),
-                        ImageRequirementsInfoExt::<Vec<u8>>::from_raw(0),
+                    .create_program_with_il_khr(&[zeroed()])
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Context::create_semaphore_with_properties_khr",
+        command: "clCreateSemaphoreWithPropertiesKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Context>()
+                    .create_semaphore_with_properties_khr(&Default::default())
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "Enqueue<Queue>::signal_semaphores_khr",
+        command: "clEnqueueSignalSemaphoresKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<Queue>()
+                    .with_event()
+                    .signal_semaphores_khr(
+                        &[samples.argument::<SemaphoreKhr>()],
+                        Some(&[zeroed()]),
                     )
                     .map(drop)
             }
         },
     },
     Wrapper {
-        path: "Kernel::arg_info",
-        command: "clGetKernelArgInfo",
+        path: "Enqueue<Queue>::wait_semaphores_khr",
+        command: "clEnqueueWaitSemaphoresKHR",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
             unsafe {
                 samples
-                    .receiver::<Kernel>()
-                    .arg_info(zeroed(), KernelArgInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::info",
-        command: "clGetKernelInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .info(KernelInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::sub_group_info",
-        command: "clGetKernelSubGroupInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .sub_group_info(
-                        Some(samples.argument::<Device>()),
-                        KernelSubGroupInfo::<Vec<u8>, ()>::from_raw(0),
-                        &(),
+                    .receiver::<Queue>()
+                    .with_event()
+                    .wait_semaphores_khr(
+                        &[samples.argument::<SemaphoreKhr>()],
+                        Some(&[zeroed()]),
                     )
+                    .map(drop)
+            }
+        },
+    },
+    Wrapper {
+        path: "SemaphoreKhr::info_khr",
+        command: "clGetSemaphoreInfoKHR",
+        call: |samples| {
+            // SAFETY: the fake driver touches no memory for a size of zero.
+            unsafe {
+                samples
+                    .receiver::<SemaphoreKhr>()
+                    .info_khr(SemaphoreInfoKhr::<Vec<u8>>::from_raw(0))
                     .map(drop)
             }
         },
@@ -2515,23 +3243,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
                         Some(samples.argument::<Device>()),
                         KernelSubGroupInfo::<Vec<u8>, ()>::from_raw(0),
                         &(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Queue::kernel_suggested_local_work_size",
-        command: "clGetKernelSuggestedLocalWorkSize",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Queue>()
-                    .kernel_suggested_local_work_size(
-                        samples.argument::<Kernel>(),
-                        Some(&[zeroed()]),
-                        &[zeroed()],
                     )
                     .map(drop)
             }
@@ -2555,118 +3266,11 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Kernel::work_group_info",
-        command: "clGetKernelWorkGroupInfo",
+        path: "Context::terminate_khr",
+        command: "clTerminateContextKHR",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .work_group_info(
-                        Some(samples.argument::<Device>()),
-                        KernelWorkGroupInfo::<Vec<u8>>::from_raw(0),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::mem_alloc_info_intel",
-        command: "clGetMemAllocInfoINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .mem_alloc_info_intel(zeroed(), MemInfoIntel::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Mem::info",
-        command: "clGetMemObjectInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples.receiver::<Mem>().info(MemInfo::<Vec<u8>>::from_raw(0)).map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "MutableCommandKhr::info_khr",
-        command: "clGetMutableCommandInfoKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<MutableCommandKhr>()
-                    .info_khr(MutableCommandInfoKhr::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Mem::pipe_info",
-        command: "clGetPipeInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Mem>()
-                    .pipe_info(PipeInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Library::platforms",
-        command: "clGetPlatformIDs",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Library>().platforms().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Platform::info",
-        command: "clGetPlatformInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .info(PlatformInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Program::build_info",
-        command: "clGetProgramBuildInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Program>()
-                    .build_info(
-                        samples.argument::<Device>(),
-                        ProgramBuildInfo::<Vec<u8>>::from_raw(0),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Program::info",
-        command: "clGetProgramInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Program>()
-                    .info(ProgramInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
+            unsafe { samples.receiver::<Context>().terminate_khr().map(drop) }
         },
     },
     Wrapper {
@@ -2705,312 +3309,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Sampler::info",
-        command: "clGetSamplerInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Sampler>()
-                    .info(SamplerInfo::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "SemaphoreKhr::handle_for_type_khr",
-        command: "clGetSemaphoreHandleForTypeKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<SemaphoreKhr>()
-                    .handle_for_type_khr(samples.argument::<Device>(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "SemaphoreKhr::info_khr",
-        command: "clGetSemaphoreInfoKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<SemaphoreKhr>()
-                    .info_khr(SemaphoreInfoKhr::<Vec<u8>>::from_raw(0))
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::supported_d3d10_texture_formats_intel",
-        command: "clGetSupportedD3D10TextureFormatsINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .supported_d3d10_texture_formats_intel(zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::supported_d3d11_texture_formats_intel",
-        command: "clGetSupportedD3D11TextureFormatsINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .supported_d3d11_texture_formats_intel(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::supported_dx9_media_surface_formats_intel",
-        command: "clGetSupportedDX9MediaSurfaceFormatsINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .supported_dx9_media_surface_formats_intel(
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::supported_gl_texture_formats_intel",
-        command: "clGetSupportedGLTextureFormatsINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .supported_gl_texture_formats_intel(zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::supported_image_formats",
-        command: "clGetSupportedImageFormats",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .supported_image_formats(zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::supported_va_api_media_surface_formats_intel",
-        command: "clGetSupportedVA_APIMediaSurfaceFormatsINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .supported_va_api_media_surface_formats_intel(
-                        zeroed(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::host_mem_alloc_intel",
-        command: "clHostMemAllocINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .host_mem_alloc_intel(&Default::default(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::import_memory_arm",
-        command: "clImportMemoryARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .import_memory_arm(zeroed(), &Default::default(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::link_program",
-        command: "clLinkProgram",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .link_program(
-                        &[samples.argument::<Device>()],
-                        Some("sample"),
-                        &[samples.argument::<Program>()],
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::link_program_with_callback",
-        command: "clLinkProgram",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .link_program_with_callback(
-                        &[samples.argument::<Device>()],
-                        Some("sample"),
-                        &[samples.argument::<Program>()],
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_program,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::log_messages_to_stderr_apple",
-        command: "clLogMessagesToStderrAPPLE",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .log_messages_to_stderr_apple("sample", &[zeroed()], zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::log_messages_to_stdout_apple",
-        command: "clLogMessagesToStdoutAPPLE",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .log_messages_to_stdout_apple("sample", &[zeroed()], zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Platform::log_messages_to_system_log_apple",
-        command: "clLogMessagesToSystemLogAPPLE",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Platform>()
-                    .log_messages_to_system_log_apple("sample", &[zeroed()], zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::mem_blocking_free_intel",
-        command: "clMemBlockingFreeINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples.receiver::<Context>().mem_blocking_free_intel(zeroed()).map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::mem_free_intel",
-        command: "clMemFreeINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Context>().mem_free_intel(zeroed()).map(drop) }
-        },
-    },
-    Wrapper {
-        path: "SemaphoreKhr::reimport_sync_fd_khr",
-        command: "clReImportSemaphoreSyncFdKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<SemaphoreKhr>()
-                    .reimport_sync_fd_khr(&Default::default(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "CommandBufferKhr::remap_khr",
-        command: "clRemapCommandBufferKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<CommandBufferKhr>()
-                    .remap_khr(
-                        zeroed(),
-                        &[samples.argument::<Queue>()],
-                        &[samples.argument::<MutableCommandKhr>()],
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::svm_alloc",
-        command: "clSVMAlloc",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .svm_alloc(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::svm_alloc_arm",
-        command: "clSVMAllocARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .svm_alloc_arm(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
         path: "Context::svm_alloc_with_properties_khr",
         command: "clSVMAllocWithPropertiesKHR",
         call: |samples| {
@@ -3025,22 +3323,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
                     )
                     .map(drop)
             }
-        },
-    },
-    Wrapper {
-        path: "Context::svm_free",
-        command: "clSVMFree",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Context>().svm_free(zeroed()).map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Context::svm_free_arm",
-        command: "clSVMFreeARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Context>().svm_free_arm(zeroed()).map(drop) }
         },
     },
     Wrapper {
@@ -3061,12 +3343,15 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Queue::set_property",
-        command: "clSetCommandQueueProperty",
+        path: "Library::icd_loader_info_oclicd",
+        command: "clGetICDLoaderInfoOCLICD",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
             unsafe {
-                samples.receiver::<Queue>().set_property(zeroed(), zeroed()).map(drop)
+                samples
+                    .receiver::<Library>()
+                    .icd_loader_info_oclicd(IcdlInfo::<Vec<u8>>::from_raw(0))
+                    .map(drop)
             }
         },
     },
@@ -3084,197 +3369,18 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
         },
     },
     Wrapper {
-        path: "Context::set_destructor_callback",
-        command: "clSetContextDestructorCallback",
+        path: "Device::image_info_qcom",
+        command: "clGetDeviceImageInfoQCOM",
         call: |samples| {
             // SAFETY: the fake driver touches no memory for a size of zero.
             unsafe {
                 samples
-                    .receiver::<Context>()
-                    .set_destructor_callback(
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_context,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
+                    .receiver::<Device>()
+                    .image_info_qcom(
                         zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::set_default_device_queue",
-        command: "clSetDefaultDeviceCommandQueue",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .set_default_device_queue(
-                        samples.argument::<Device>(),
-                        samples.argument::<Queue>(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Event::set_callback",
-        command: "clSetEventCallback",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Event>()
-                    .set_callback(
                         zeroed(),
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_event,
-                                _: sys::cl_int,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
                         zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::set_arg",
-        command: "clSetKernelArg",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .set_arg(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::set_arg_device_pointer_ext",
-        command: "clSetKernelArgDevicePointerEXT",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .set_arg_device_pointer_ext(zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::set_arg_mem_pointer_intel",
-        command: "clSetKernelArgMemPointerINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .set_arg_mem_pointer_intel(zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::set_arg_svm_pointer",
-        command: "clSetKernelArgSVMPointer",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .set_arg_svm_pointer(zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::set_arg_svm_pointer_arm",
-        command: "clSetKernelArgSVMPointerARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .set_arg_svm_pointer_arm(zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::set_exec_info",
-        command: "clSetKernelExecInfo",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .set_exec_info(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Kernel::set_exec_info_arm",
-        command: "clSetKernelExecInfoARM",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Kernel>()
-                    .set_exec_info_arm(zeroed(), zeroed(), zeroed())
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Mem::set_destructor_apple",
-        command: "clSetMemObjectDestructorAPPLE",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Mem>()
-                    .set_destructor_apple(
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_mem,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Mem::set_destructor_callback",
-        command: "clSetMemObjectDestructorCallback",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Mem>()
-                    .set_destructor_callback(
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_mem,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
+                        ImagePitchInfoQcom::<Vec<u8>>::from_raw(0),
                     )
                     .map(drop)
             }
@@ -3288,112 +3394,6 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
             unsafe {
                 samples.receiver::<Context>().set_perf_hint_qcom(zeroed()).map(drop)
             }
-        },
-    },
-    Wrapper {
-        path: "Program::set_release_callback",
-        command: "clSetProgramReleaseCallback",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Program>()
-                    .set_release_callback(
-                        {
-                            extern "system" fn ignore(
-                                _: sys::cl_program,
-                                _: *mut ffi::c_void,
-                            ) {}
-                            ignore
-                        },
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Program::set_specialization_constant",
-        command: "clSetProgramSpecializationConstant",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Program>()
-                    .set_specialization_constant(zeroed(), &[zeroed()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Event::set_status",
-        command: "clSetUserEventStatus",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Event>().set_status(zeroed()).map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Context::shared_mem_alloc_intel",
-        command: "clSharedMemAllocINTEL",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<Context>()
-                    .shared_mem_alloc_intel(
-                        Some(samples.argument::<Device>()),
-                        &Default::default(),
-                        zeroed(),
-                        zeroed(),
-                    )
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Context::terminate_khr",
-        command: "clTerminateContextKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Context>().terminate_khr().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Library::unload_compiler",
-        command: "clUnloadCompiler",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Library>().unload_compiler().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "Platform::unload_compiler",
-        command: "clUnloadPlatformCompiler",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { samples.receiver::<Platform>().unload_compiler().map(drop) }
-        },
-    },
-    Wrapper {
-        path: "CommandBufferKhr::update_mutable_commands_khr",
-        command: "clUpdateMutableCommandsKHR",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe {
-                samples
-                    .receiver::<CommandBufferKhr>()
-                    .update_mutable_commands_khr(&[zeroed()], &[zeroed()])
-                    .map(drop)
-            }
-        },
-    },
-    Wrapper {
-        path: "Event::wait_all",
-        command: "clWaitForEvents",
-        call: |samples| {
-            // SAFETY: the fake driver touches no memory for a size of zero.
-            unsafe { Event::wait_all(&[samples.argument::<Event>()]).map(drop) }
         },
     },
 ];
