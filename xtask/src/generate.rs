@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use clad_generator::{Coverage, OWNED_FOLDERS, Scope};
 use clad_registry::annotations::Annotations;
 use clad_registry::model::Registry;
-use clad_registry::{Pin, Reading, Tag, diff};
+use clad_registry::{Pin, Reading, Tag};
 
 use crate::changes::{self, Change};
 use crate::inputs::{self, ANNOTATIONS, API_JSON, MANIFEST, PIN};
@@ -52,7 +52,7 @@ struct Source {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let annotations = thread::spawn(inputs::annotations);
-    let mut source = match &args.registry {
+    let source = match &args.registry {
         Some(argument) => read_xml(argument, args)?,
         None => Source { path: API_JSON.into(), registry: inputs::committed_registry()?, pin: Some(inputs::pin()?) },
     };
@@ -62,7 +62,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     println!("read {} ({}: {}) and {ANNOTATIONS}", source.path.display(), source.release(), summary(&source.registry));
     match &args.out {
-        Some(folder) => write_elsewhere(folder, &mut source, &annotations, args),
+        Some(folder) => write_elsewhere(folder, &source, &annotations, args),
         None => write_checkout(&source, &annotations, args),
     }
 }
@@ -88,10 +88,8 @@ fn write_checkout(source: &Source, annotations: &Annotations, args: &Args) -> Re
     Ok(())
 }
 
-fn write_elsewhere(folder: &Path, source: &mut Source, annotations: &Annotations, args: &Args) -> Result<()> {
+fn write_elsewhere(folder: &Path, source: &Source, annotations: &Annotations, args: &Args) -> Result<()> {
     let committed = inputs::committed_registry()?;
-    // Annotations go by parameter name, and Khronos renames one now and then.
-    diff::adopt_parameter_names(&mut source.registry, &committed);
     let scope = if args.raw { Scope::Raw } else { Scope::Full };
     let generated = clad_generator::generate(&source.registry, annotations, scope);
     settle(folder, &elsewhere::changes(folder, &generated, scope, &source.release())?, args)?;

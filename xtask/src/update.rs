@@ -33,7 +33,7 @@ pub(crate) fn review(old: &Registry, new: &Registry, generated: &Generated, allo
     let lost = diff::compare(old, new).into_iter().filter(|change| breaks.iter().any(|it| it.name == change.name));
     let kept: Vec<_> = lost.filter_map(|change| keeping(&change, old)).collect();
     if !kept.is_empty() {
-        eprintln!("\n# In {ANNOTATIONS}/kept.toml, this keeps what Khronos removed or renamed, as deprecated.");
+        eprintln!("\n# To keep these names as deprecated, add this to a file in {ANNOTATIONS}.");
         eprintln!("[kept]\n{}\n", kept.join("\n"));
     }
     bail!(refusal)

@@ -3,6 +3,8 @@
 mod diff;
 mod download;
 mod elsewhere;
+mod releases;
+mod update;
 mod workspace;
 
 use std::fs;

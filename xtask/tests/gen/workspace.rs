@@ -65,6 +65,13 @@ impl Workspace {
         fs::write(self.path(path), content).unwrap();
     }
 
+    /// Pastes the annotations that a refused update printed.
+    #[track_caller]
+    pub(crate) fn keep(&self, refusal: &str) {
+        let table = refusal.split_once("[kept]").and_then(|(_, rest)| rest.split("\n\n").next()).expect(refusal);
+        self.write("registry/annotations/pasted.toml", format!("format = 1\n[kept]{table}"));
+    }
+
     /// The content of every file, by its path with `/`.
     pub(crate) fn contents(&self) -> BTreeMap<String, String> {
         let name = |path: &Path| path.strip_prefix(self.root.path()).unwrap().to_string_lossy().replace('\\', "/");
@@ -114,6 +121,12 @@ impl Workspace {
         assert_eq!(output.status.code(), Some(status), "{text}");
         text
     }
+}
+
+/// The path of one of Khronos's releases.
+pub(crate) fn release(tag: &str) -> String {
+    let folder = std::env::var("CLAD_RELEASES").expect("CLAD_RELEASES must name a folder with TAG/cl.xml");
+    std::path::absolute(Path::new(&folder).join(tag).join("cl.xml")).unwrap().to_str().unwrap().to_owned()
 }
 
 #[track_caller]

@@ -1,16 +1,9 @@
 //! The known changes between Khronos's releases.
 
-use std::path::Path;
-
 use serde_json::Value;
 
 use super::{changes, outline};
-use crate::workspace::{Workspace, assert_mentions};
-
-fn release(tag: &str) -> String {
-    let folder = std::env::var("CLAD_RELEASES").expect("CLAD_RELEASES must name a folder with TAG/cl.xml");
-    std::path::absolute(Path::new(&folder).join(tag).join("cl.xml")).unwrap().to_str().unwrap().to_owned()
-}
+use crate::workspace::{Workspace, assert_mentions, release};
 
 fn report(old: &str, new: &str) -> Value {
     Workspace::committed().report(&[&release(old), &release(new)])
