@@ -1,14 +1,12 @@
-//! Reads, writes, fills and copies images.
+//! Reads, writes and fills images.
 
-use std::ops::RangeBounds;
 use std::ptr;
 
 use bytemuck::Pod;
 
-use super::region::Placed;
-use super::{Color, Image, ImageKind, ImagePart};
-use crate::memory::{Pending, TransferError, mismatch, nothing, read_blocking, within, write_blocking, zeros};
-use crate::{Buffer, Completion, Enqueue, Error, Result};
+use super::{Color, D2, Image, ImageKind, ImagePart};
+use crate::memory::{Pending, TransferError, nothing, read_blocking, write_blocking, zeros};
+use crate::{Completion, Enqueue, Queue, Result};
 
 impl<P: Pod, K: ImageKind> Image<P, K> {
     /// Copies a part to `host`, which must have as many pixels, and blocks until that is done.
@@ -37,7 +35,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
         self.read(queue, .., &mut host).map(|()| host)
     }
 
-    /// As [`Buffer::read_owned`].
+    /// As [`Buffer::read_owned`](crate::Buffer::read_owned).
     pub fn read_owned<'q>(
         &self,
         queue: impl Into<Enqueue<'q>>,
@@ -50,7 +48,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
         Pending::read(self, queue.into(), part, host)
     }
 
-    /// As [`Buffer::write_owned`].
+    /// As [`Buffer::write_owned`](crate::Buffer::write_owned).
     pub fn write_owned<'q>(
         &mut self,
         queue: impl Into<Enqueue<'q>>,
@@ -70,106 +68,28 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
         part: impl ImagePart<K>,
         color: impl Into<Color>,
     ) -> Result<E> {
-        let (queue, to, color) = (queue.into(), self.place("fill", part)?, color.into().bits(self.format())?);
+        let (queue, to, color) = (queue.into(), self.place("fill", part)?, color.into());
+        let bits = color.bits(self.format())?;
         if to.pixels == 0 {
             return nothing(queue, false);
         }
         let _use = self.usage.begin_in("fill", queue.on)?;
+        if let Some(buffer) = &self.detour {
+            let (pixel, size) = (self.pixel_of(queue.on, color)?, size_of::<P>());
+            // SAFETY: the region is within the image and so within its buffer, and the usage keeps mappings away.
+            return unsafe {
+                queue.fill_buffer(buffer, bytemuck::cast_slice(&pixel), to.origin[0] * size, to.pixels * size)
+            };
+        }
         // SAFETY: the region is within the image, no colour has more bytes, and the usage keeps mappings away.
-        unsafe { queue.fill_image(self, ptr::from_ref(&color).cast(), to.origin, to.region) }
+        unsafe { queue.fill_image(self, ptr::from_ref(&bits).cast(), to.origin, to.region) }
     }
 
-    /// Starts to copy a part of `source` to a part of this image. The formats must be the same.
-    ///
-    /// So must the sizes, where an axis that a kind lacks counts as 1: a 2D image can go to one slice of a 3D image.
-    pub fn copy_from<'q, E: Completion, L: ImageKind>(
-        &mut self,
-        queue: impl Into<Enqueue<'q, E>>,
-        part: impl ImagePart<K>,
-        source: &Image<P, L>,
-        source_part: impl ImagePart<L>,
-    ) -> Result<E> {
-        const NAME: &str = "copy_from";
-        let (to, from) = (self.place(NAME, part)?, source.place(NAME, source_part)?);
-        let (format, source_format) = (self.format(), source.format());
-        if format != source_format {
-            let reason = format_args!("the destination is {format:?}, but the source is {source_format:?}");
-            return Err(Error::invalid_argument(NAME, reason));
-        }
-        if to.region != from.region {
-            return Err(mismatch(NAME, "the destination region", &to.region, "the source region", &from.region));
-        }
-        self.copy(NAME, queue.into(), to, source, from)
-    }
-
-    /// Starts to copy a part to the position `destination`. The two must not overlap.
-    pub fn copy_within<'q, E: Completion>(
-        &mut self,
-        queue: impl Into<Enqueue<'q, E>>,
-        source_part: impl ImagePart<K>,
-        destination: K::Axes,
-    ) -> Result<E> {
-        const NAME: &str = "copy_within";
-        let (from, axes) = (self.place(NAME, source_part)?, destination.as_ref().len());
-        let (origin, size) = (&from.origin[..axes], &from.region[..axes]);
-        let to = Placed::new(NAME, self.size().as_ref(), destination.as_ref(), size)?;
-        if (0..axes).all(|axis| origin[axis].abs_diff(to.origin[axis]) < size[axis]) {
-            let reason = format_args!("regions of {size:?} at {origin:?} and at {destination:?} overlap");
-            return Err(Error::invalid_argument(NAME, reason));
-        }
-        self.copy(NAME, queue.into(), to, self, from)
-    }
-
-    /// The two regions must be of one size, and the formats the same.
-    fn copy<E: Completion, L: ImageKind>(
-        &self,
-        operation: &'static str,
-        queue: Enqueue<'_, E>,
-        to: Placed,
-        source: &Image<P, L>,
-        from: Placed,
-    ) -> Result<E> {
-        if to.pixels == 0 {
-            return nothing(queue, false);
-        }
-        let _uses = (self.usage.begin_in(operation, queue.on)?, source.usage.begin_in(operation, queue.on)?);
-        // SAFETY: both regions are within their images, and the usages keep mappings away until the command ends.
-        unsafe { queue.copy_image(source, self, from.origin, to.origin, to.region) }
-    }
-
-    /// Starts to copy a range of `source` to a part of this image, which must have as many pixels.
-    pub fn copy_from_buffer<'q, E: Completion>(
-        &mut self,
-        queue: impl Into<Enqueue<'q, E>>,
-        part: impl ImagePart<K>,
-        source: &Buffer<P>,
-        source_range: impl RangeBounds<usize>,
-    ) -> Result<E> {
-        const NAME: &str = "copy_from_buffer";
-        let (queue, from) = (queue.into(), within(NAME, source_range, source.len())?);
-        let Some(to) = self.place_for(NAME, part, ("the buffer's range", from.len()))? else {
-            return nothing(queue, false);
-        };
-        let _uses = (self.usage.begin_in(NAME, queue.on)?, source.usage.begin_in(NAME, queue.on)?);
-        // SAFETY: the range and the region are within bounds and of one size, and the usages keep mappings away.
-        unsafe { queue.copy_buffer_to_image(source, self, from.start * size_of::<P>(), to.origin, to.region) }
-    }
-
-    /// Starts to copy a part of this image to a range of `destination`, which must have as many pixels.
-    pub fn copy_to_buffer<'q, E: Completion>(
-        &self,
-        queue: impl Into<Enqueue<'q, E>>,
-        part: impl ImagePart<K>,
-        destination: &mut Buffer<P>,
-        destination_range: impl RangeBounds<usize>,
-    ) -> Result<E> {
-        const NAME: &str = "copy_to_buffer";
-        let (queue, to) = (queue.into(), within(NAME, destination_range, destination.len())?);
-        let Some(from) = self.place_for(NAME, part, ("the buffer's range", to.len()))? else {
-            return nothing(queue, false);
-        };
-        let _uses = (self.usage.begin_in(NAME, queue.on)?, destination.usage.begin_in(NAME, queue.on)?);
-        // SAFETY: the region and the range are within bounds and of one size, and the usages keep mappings away.
-        unsafe { queue.copy_image_to_buffer(self, destination, from.origin, from.region, to.start * size_of::<P>()) }
+    /// What the driver makes of a colour. It takes a queue of its own, since `queue` may be held up.
+    fn pixel_of(&self, queue: &Queue, color: Color) -> Result<Vec<P>> {
+        let queue = Queue::builder().in_context(self.usage.context(), &queue.device()?)?;
+        let mut sample = Image::<P, D2>::zeroed(&queue, self.format(), [1, 1])?;
+        sample.fill(&queue, .., color)?;
+        sample.to_vec(&queue)
     }
 }

@@ -6,6 +6,7 @@
 mod backed;
 mod builder;
 mod commands;
+mod copy;
 mod format;
 mod kind;
 mod mapping;

@@ -8,13 +8,13 @@ use bytemuck::Pod;
 
 use super::format::check_pixel;
 use super::{D2, ImageKind};
-use crate::info::{GlTextureInfo, ImageInfo, MemInfo};
+use crate::info::{ContextInfo, DeviceInfo, GlTextureInfo, ImageInfo, MemInfo, PlatformInfo};
 use crate::kernel::argument::{Declare, Target, by_reference};
 use crate::kernel::signature::Kind;
 use crate::memory::usage::{Usage, Use};
 use crate::memory::{Memory, Tracked};
 use crate::types::{Extension, ImageFormat, MemObjectType, Version};
-use crate::{Error, Mem, Result};
+use crate::{Context, Error, Mem, Result};
 
 /// An image of the kind `K`, whose pixels the host sees as `P`.
 ///
@@ -39,6 +39,8 @@ pub struct Image<P, K: ImageKind = D2> {
     format: ImageFormat,
     /// Whether the memory is one `P` for each position. If not, only kernels may use it.
     pub(super) is_plain: bool,
+    /// The buffer that holds the pixels, if fills and copies must go to it instead.
+    pub(super) detour: Option<Mem>,
     pub(crate) usage: Usage,
     pixel: PhantomData<fn() -> P>,
 }
@@ -72,7 +74,8 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
         if is_plain {
             check_pixel::<P>(operation, format, mem.image_info(ImageInfo::ELEMENT_SIZE)?)?;
         }
-        Ok(Self { mem, size, format, is_plain, usage, pixel: PhantomData })
+        let detour = if K::TYPE == MemObjectType::IMAGE1D_BUFFER { detour(&mem, usage.context())? } else { None };
+        Ok(Self { mem, size, format, is_plain, detour, usage, pixel: PhantomData })
     }
 
     /// The number of pixels along each axis.
@@ -100,6 +103,14 @@ fn size_queries(kind: MemObjectType) -> [ImageInfo<usize>; 3] {
         MemObjectType::IMAGE2D_ARRAY => [ImageInfo::WIDTH, ImageInfo::HEIGHT, ImageInfo::ARRAY_SIZE],
         _ => [ImageInfo::WIDTH, ImageInfo::HEIGHT, ImageInfo::DEPTH],
     }
+}
+
+/// PoCL before 6 follows a null pointer when it fills such an image or copies it to or from a buffer.
+#[inline]
+fn detour(buffer_image: &Mem, context: &Context) -> Result<Option<Mem>> {
+    let Some(device) = context.info(ContextInfo::DEVICES)?.pop() else { return Ok(None) };
+    let is_pocl = device.info(DeviceInfo::PLATFORM)?.info(PlatformInfo::VERSION)?.to_ascii_lowercase().contains("pocl");
+    if is_pocl { buffer_image.info(MemInfo::ASSOCIATED_MEMOBJECT) } else { Ok(None) }
 }
 
 #[inline]

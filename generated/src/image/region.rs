@@ -80,16 +80,15 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
         Placed::new(operation, self.size().as_ref(), origin.as_ref(), size.as_ref())
     }
 
-    /// Places a part whose pixels go to or come from `other`, which is a name and a length. `None` if it is empty.
+    /// Places a part whose pixels go to or come from `other`, which is a name and a length.
     pub(super) fn place_for(
         &self,
         operation: &'static str,
         part: impl ImagePart<K>,
         other: (&str, usize),
-    ) -> Result<Option<Placed>> {
+    ) -> Result<Placed> {
         let placed = self.place(operation, part)?;
-        same_len(operation, ("the region", placed.pixels), other)?;
-        Ok((placed.pixels > 0).then_some(placed))
+        same_len(operation, ("the region", placed.pixels), other).map(|()| placed)
     }
 }
 
@@ -102,9 +101,9 @@ impl<P: Pod, K: ImageKind, R: ImagePart<K>> Transfer<Image<P, K>> for R {
         host: *mut [P],
     ) -> Result<E> {
         match image.place_for("read", self, ("the host slice", host.len()))? {
+            Placed { pixels: 0, .. } => nothing(queue, blocking),
             // SAFETY: the region is within the image and as large as `host`; the caller vouches for the rest.
-            Some(from) => unsafe { queue.read_image(image, blocking, from.origin, from.region, 0, 0, host.cast()) },
-            None => nothing(queue, blocking),
+            from => unsafe { queue.read_image(image, blocking, from.origin, from.region, 0, 0, host.cast()) },
         }
     }
 
@@ -116,9 +115,9 @@ impl<P: Pod, K: ImageKind, R: ImagePart<K>> Transfer<Image<P, K>> for R {
         host: *const [P],
     ) -> Result<E> {
         match image.place_for("write", self, ("the host slice", host.len()))? {
+            Placed { pixels: 0, .. } => nothing(queue, blocking),
             // SAFETY: the region is within the image and as large as `host`; the caller vouches for the rest.
-            Some(to) => unsafe { queue.write_image(image, blocking, to.origin, to.region, 0, 0, host.cast()) },
-            None => nothing(queue, blocking),
+            to => unsafe { queue.write_image(image, blocking, to.origin, to.region, 0, 0, host.cast()) },
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::kernel::signature::Kind;
 use crate::memory::usage::Use;
 use crate::properties::SamplerProperties;
 use crate::types::{AddressingMode, FilterMode};
-use crate::{Queue, Result, Sampler};
+use crate::{Error, Queue, Result, Sampler};
 
 impl Sampler {
     /// A sampler in the queue's context, on any version of OpenCL.
@@ -14,6 +14,11 @@ impl Sampler {
     #[inline]
     #[allow(deprecated, reason = "drivers and libraries before 2.0 have only the older call")]
     pub fn new(queue: &Queue, normalized: bool, addressing: AddressingMode, filter: FilterMode) -> Result<Self> {
+        // PoCL accepts any numbers.
+        if addressing.name().is_none() || filter.name().is_none() {
+            let reason = format_args!("{addressing:?} or {filter:?} is not a mode that OpenCL has");
+            return Err(Error::invalid_argument("Sampler::new", reason));
+        }
         let context = queue.context()?;
         if context.tables().v2_0.clCreateSamplerWithProperties.is_none() {
             return context.create_sampler(normalized, addressing, filter);

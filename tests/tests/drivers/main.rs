@@ -5,6 +5,7 @@ mod discovery;
 mod events;
 mod extensions;
 mod guards;
+mod images;
 mod kernels;
 mod memory;
 mod objects;

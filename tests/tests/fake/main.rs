@@ -8,6 +8,7 @@ mod dispatch;
 mod driver;
 mod events;
 mod handles;
+mod images;
 mod loader;
 mod programs;
 mod properties;
