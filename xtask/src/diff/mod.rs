@@ -14,7 +14,7 @@ pub(crate) use self::side::Side;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A cl.xml or api.json, or else a git revision, or else a Khronos tag; `khronos:TAG` is always a tag [default: HEAD]
+    /// A cl.xml or api.json, else a git revision, else a Khronos tag (`khronos:TAG` forces that) [default: HEAD]
     old: Option<String>,
     /// The same for the other side [default: the working tree]
     new: Option<String>,

@@ -91,8 +91,8 @@ impl Report {
             Bump::Major => "major",
         };
         format!(
-            "{breaking} breaking, {experimental} breaking in experimental extensions, {changed} changed, {added} added. \
-             Semver bump: {bump}."
+            "{breaking} breaking, {experimental} breaking in experimental extensions, \
+             {changed} changed, {added} added. Semver bump: {bump}."
         )
     }
 
