@@ -74,3 +74,11 @@ fn the_format_is_checked_before_the_rest() {
     assert_says(&merge(CORE, "[commands]").unwrap_err(), "vendor.toml", 1, "the `format` key is missing");
     assert_says(&merge(CORE, "\nformat = 2\n[novelty]").unwrap_err(), "vendor.toml", 2, "this is format 2");
 }
+
+#[test]
+fn format_1_still_loads() {
+    let annotations = merge(include_str!("../fixtures/format-1/annotations.toml"), "format = 1").unwrap();
+    let roles = annotations.commands["clWeave"].parameters.values().map(std::mem::discriminant);
+    assert_eq!(roles.collect::<std::collections::HashSet<_>>().len(), 16);
+    assert_eq!((annotations.definitions.len(), annotations.types.len(), annotations.kept.len()), (4, 7, 4));
+}
