@@ -85,7 +85,7 @@ pub(super) fn check_reach(classes: &Classes, command: &str, role: &Role) -> Resu
         Role::Value { ty: Some(ty), .. } | Role::Ref { ty: Some(ty), .. } | Role::Slice { ty: Some(ty), .. } => {
             return classes.check_reach(command, ty);
         }
-        Role::Fixed { value: name } | Role::Properties { platform_key: Some(name) } => std::slice::from_ref(name),
+        Role::Fixed { value: name } | Role::Properties { platform_key: Some(name), .. } => std::slice::from_ref(name),
         Role::Enumerate { empty_on, .. } => empty_on,
         _ => &[],
     };
