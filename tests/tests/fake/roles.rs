@@ -166,9 +166,10 @@ fn texts_end_in_nul_and_hold_none() -> Result<()> {
     assert_refused(driver, "clCreateKernel: `kernel_name` has a NUL at byte 5", || program.create_kernel("first\0x"));
     assert_refused(driver, "clBuildProgram: `options` has a NUL at byte 0", || program.build(&[], Some("\0")));
     let message = "clCompileProgram: `header_include_names` has a NUL at byte 1";
-    assert_refused(driver, message, || program.compile(&[], None, &[&header], &["a\0"]));
+    assert_eq!(program.compile(&[], None, &[&header], &["a\0"]).unwrap_err().to_string(), message);
     let message = "clCompileProgram: `input_headers` has 1 elements, but `header_include_names` has 0";
-    assert_refused(driver, message, || program.compile(&[], None, &[&header], &[]));
+    assert_eq!(program.compile(&[], None, &[&header], &[]).unwrap_err().to_string(), message);
+    assert_eq!(driver.calls_of("clCompileProgram").len(), 1);
     Ok(())
 }
 
