@@ -10,6 +10,7 @@ use crate::objects::driver;
 
 /// The start of a driver's label, a query on which the two differ, and why.
 const EXCEPTIONS: &[(&str, &str, &str)] = &[
+    ("oclgrind", "CL_DEVICE_PARTITION_PROPERTIES", "the program calls the zero of a device without schemes `CL_NONE`"),
     ("pocl", "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR", "the program names the bits of an older revision"),
     ("pocl", "CL_DEVICE_DOUBLE_FP_CONFIG", "the program shows correctly rounded division only for single precision"),
 ];
