@@ -71,7 +71,7 @@ impl<K: ImageKind<Axes = [usize; N]>, const N: usize> Pair<K> {
         match way {
             0 => image.write(queue, region, host),
             1 => scope(|scope| scope.write(queue, image, region, host)),
-            2 => Ok(drop(image.write_owned(queue, region, host.to_vec())?.wait()?)),
+            2 => image.write_owned(queue, region, host.to_vec())?.wait().map(drop).map_err(Into::into),
             3 => {
                 let mut mapping = image.map_mut(queue, region)?;
                 mapping.rows_mut().flatten().zip(host).for_each(|(pixel, value)| *pixel = *value);
