@@ -44,7 +44,7 @@ fn a_priority_is_passed_on_or_refused() {
         [(new, "clCreateCommandQueueWithProperties"), (extended, "clCreateCommandQueueWithPropertiesKHR")]
     {
         let properties = create(offer).unwrap().last(command).arg("properties").numbers();
-        assert_eq!(properties[2..], [sys::CL_QUEUE_PRIORITY_KHR.into(), sys::CL_QUEUE_PRIORITY_LOW_KHR.into(), 0]);
+        assert_eq!(properties[2..], [sys::CL_QUEUE_PRIORITY_KHR, sys::CL_QUEUE_PRIORITY_LOW_KHR.into(), 0]);
     }
     for (offer, needed) in [(old, "cl_khr_create_command_queue"), (Offer::new(Version::V3_0), "cl_khr_priority_hints")]
     {
