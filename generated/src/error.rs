@@ -74,7 +74,7 @@ pub enum ErrorKind {
     /// No usable device is of the type, or has the name, that was asked for.
     #[non_exhaustive]
     NoDevice {
-        /// The types, or the setting of `CLAD_DEVICE`.
+        /// The types, the setting of `CLAD_DEVICE`, or the peer to share with.
         wanted: String,
         /// An indented line for each device and for each platform that failed, each after a line break.
         found: String,

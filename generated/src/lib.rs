@@ -36,6 +36,8 @@ pub mod program;
 #[cfg(feature = "std")]
 pub mod setup;
 #[cfg(feature = "std")]
+pub mod sharing;
+#[cfg(feature = "std")]
 pub mod vector;
 
 #[cfg(feature = "std")]

@@ -8,6 +8,7 @@ use std::{fmt, ptr};
 use crate::glue::lock::locked;
 use crate::info::DeviceInfo;
 use crate::properties::ContextProperties;
+use crate::sharing::Peer;
 use crate::{Context, Device, Error, Platform, Result, callback};
 
 type ErrorHandler = Arc<dyn Fn(&str) + Send + Sync>;
@@ -43,6 +44,7 @@ fn platform_of(devices: &[&Device]) -> Result<Platform> {
 #[must_use]
 pub struct ContextBuilder {
     properties: ContextProperties,
+    pub(crate) peers: Vec<Peer>,
     on_error: Option<ErrorHandler>,
 }
 
@@ -64,8 +66,13 @@ impl ContextBuilder {
 
     /// Makes the context for devices or sub-devices of one platform.
     #[inline]
-    pub fn for_devices(self, devices: &[&Device]) -> Result<Context> {
+    pub fn for_devices(mut self, devices: &[&Device]) -> Result<Context> {
         let platform = platform_of(devices)?;
+        for peer in self.peers {
+            devices.iter().try_for_each(|device| peer.check_offered(|extension| device.supports(extension)))?;
+            // SAFETY: the caller of `share_with` vouches for the handles.
+            self.properties = unsafe { peer.add_to(self.properties) };
+        }
         let Some(handler) = self.on_error else { return platform.create_context(&self.properties, devices) };
         callback::prepare()?;
         let key = NEXT_KEY.fetch_add(1, Ordering::Relaxed);
@@ -103,6 +110,9 @@ unsafe extern "system" fn report(text: *const c_char, private: *const c_void, _:
 impl fmt::Debug for ContextBuilder {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ContextBuilder").field("properties", &self.properties).finish_non_exhaustive()
+        f.debug_struct("ContextBuilder")
+            .field("properties", &self.properties)
+            .field("peers", &self.peers)
+            .finish_non_exhaustive()
     }
 }

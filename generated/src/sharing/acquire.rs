@@ -1,0 +1,147 @@
+//! Takes imported objects from the other API for the length of a closure.
+
+use std::mem;
+
+use super::Objects;
+use super::resource::Api;
+use super::shared::Import;
+use crate::info::QueueInfo;
+use crate::memory::usage::marker;
+use crate::types::QueueFlags;
+use crate::{Enqueue, Error, Event, Queue, Result};
+
+/// Acquires `objects`, runs `body`, and releases them, also if it fails or panics. It blocks until the release has
+/// completed, so the other API may go on at once.
+///
+/// The objects must be of one API; nest calls for several. The acquire follows the wait list of `queue`, which may
+/// hold fences from [`Context::create_event_from_gl_sync_khr`](crate::Context::create_event_from_gl_sync_khr) or
+/// [`Context::create_event_from_egl_sync_khr`](crate::Context::create_event_from_egl_sync_khr).
+///
+/// `body` may use any queue of the context, and the release follows all of its commands on the objects. The first
+/// command in another queue, or in an out-of-order one, blocks until the acquire has completed.
+///
+/// A reference cannot leave `body`. Whatever else does, such as a sub-buffer, gives errors until the next acquire.
+///
+/// # Errors
+///
+/// That of `body` comes first. An object that is still mapped when `body` ends, or that the driver refuses to release,
+/// [stays acquired](super::Shared::is_acquired).
+pub fn acquire<'q, O: Objects, T>(
+    queue: impl Into<Enqueue<'q>>,
+    objects: O,
+    body: impl FnOnce(O::Acquired<'_>) -> Result<T>,
+) -> Result<T> {
+    let (value, released) = acquire_with_event(queue, objects, body)?;
+    released.wait().map(|()| value)
+}
+
+/// As [`acquire`], but on success it does not wait for the release, and gives its event.
+///
+/// The other API must wait for that event, as through `glCreateSyncFromCLeventARB` or `eglCreateSync`, unless its
+/// extension synchronises implicitly.
+pub fn acquire_with_event<'q, O: Objects, T>(
+    queue: impl Into<Enqueue<'q>>,
+    mut objects: O,
+    body: impl FnOnce(O::Acquired<'_>) -> Result<T>,
+) -> Result<(T, Event)> {
+    let mut imports = Vec::new();
+    let acquired = objects.split(&mut imports);
+    let mut held = Held::acquire(queue.into(), imports)?;
+    let value = body(acquired)?;
+    Ok((value, held.release()?))
+}
+
+/// Acquired objects. Dropping this releases them, and waits for that.
+struct Held<'a> {
+    queue: &'a Queue,
+    /// The queue again, if its commands run in order.
+    ordered: Option<&'a Queue>,
+    imports: Vec<&'a Import>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Acquire,
+    Release,
+}
+
+impl<'a> Held<'a> {
+    #[inline]
+    fn acquire(queue: Enqueue<'a>, imports: Vec<&'a Import>) -> Result<Self> {
+        for import in &imports {
+            import.usage.check_context("acquire", queue.on)?;
+            same_api(imports[0].api, import.api)?;
+        }
+        let in_order = !queue.on.info(QueueInfo::PROPERTIES)?.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        let mut held = Self { queue: queue.on, ordered: in_order.then_some(queue.on), imports: Vec::new() };
+
+        // An object whose release failed is acquired already.
+        let lent: Vec<_> = imports.iter().copied().filter(|import| import.usage.is_lent()).collect();
+        if !lent.is_empty() {
+            held.hand_over(Direction::Acquire, &lent, queue.wait_list)?;
+            lent.iter().for_each(|import| import.usage.take_back());
+        } else if !queue.wait_list.is_empty() {
+            Event::wait_all(queue.wait_list)?;
+        }
+        held.imports = imports;
+        Ok(held)
+    }
+
+    /// Releases all that can be released. Unless that is all, it waits.
+    #[inline]
+    fn release(&mut self) -> Result<Event> {
+        let (mut imports, mut mapped) = (mem::take(&mut self.imports), Ok(()));
+        imports.retain(|import| import.usage.lend().map_err(|error| mapped = Err(error)).is_ok());
+        if imports.is_empty() {
+            return mapped.and_then(|()| marker(self.queue));
+        }
+        let released = self.hand_over(Direction::Release, &imports, &[]);
+        let released = released.inspect_err(|_| imports.iter().for_each(|import| import.usage.take_back()))?;
+        mapped.and(self.queue.flush()).inspect_err(|_| _ = released.wait())?;
+        Ok(released)
+    }
+
+    /// Enqueues the command after all that has touched the objects. They must be lent, and there must be some.
+    #[inline]
+    fn hand_over(&self, direction: Direction, imports: &[&Import], wait_list: &[&Event]) -> Result<Event> {
+        let mut earlier = Vec::new();
+        imports.iter().try_for_each(|import| import.usage.add_unfinished(self.ordered, &mut earlier))?;
+        let wait_list: Vec<_> = wait_list.iter().copied().chain(&earlier).collect();
+        let mems: Vec<_> = imports.iter().map(|import| &import.mem).collect();
+        let (acquire, release) = imports[0].api.commands();
+        let command = if direction == Direction::Acquire { acquire } else { release };
+        // SAFETY: lent memory is not mapped and admits no command, and the wait list covers the earlier ones. The
+        // caller of `Shared::import` vouches for the other API.
+        let event = unsafe { command(self.queue.after(&wait_list).with_event(), &mems) }?;
+
+        let ordered = self.ordered.filter(|_| direction == Direction::Acquire);
+        for import in imports {
+            match event.try_clone() {
+                Ok(event) => import.usage.hand_over(event, ordered.and_then(|queue| queue.try_clone().ok())),
+                // The command is enqueued, so this must not fail. Once it has ended there is nothing to record.
+                Err(_) => _ = event.wait(),
+            }
+        }
+        Ok(event)
+    }
+}
+
+impl Drop for Held<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.imports.is_empty() {
+            _ = self.release().and_then(|released| released.wait());
+        }
+    }
+}
+
+#[inline]
+fn same_api(first: Api, other: Api) -> Result<()> {
+    if first == other {
+        return Ok(());
+    }
+    Err(Error::invalid_argument(
+        "acquire",
+        format_args!("the objects are of two APIs, {first:?} and {other:?}; nest one call for each"),
+    ))
+}
