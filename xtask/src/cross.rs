@@ -6,7 +6,7 @@ use xshell::{Shell, cmd};
 use crate::rigs::drivers::Driver;
 use crate::rigs::packages::{self, Package};
 use crate::rigs::wine::{self, Wine};
-use crate::rigs::{self, step, toolchain};
+use crate::rigs::{self, step, stub, toolchain};
 
 const PACKAGES: &[Package] = &[
     ("wine", "Wine"),
@@ -35,10 +35,11 @@ pub(crate) fn run() -> Result<()> {
     }
     step("cargo check", || {
         let targets = CHECKED.map(|target| format!("--target={target}"));
-        Ok(cmd!(sh, "cargo check --package clad --all-features {targets...}").run()?)
+        Ok(cmd!(sh, "cargo check --package clad --all-features --lib --examples {targets...}").run()?)
     })?;
     let wine = Wine::new(sh)?;
-    step("kernels under Wine", || run_examples(sh, &wine))
+    step("kernels under Wine", || run_examples(sh, &wine))?;
+    step("sharing under Wine", || run_on_stub(sh, &wine))
 }
 
 fn compare_headers(sh: &Shell, target: &str, compiler: &str) -> Result<()> {
@@ -59,4 +60,11 @@ fn run_examples(sh: &Shell, wine: &Wine) -> Result<()> {
         pocl.select(wine.host(command)).run()?;
     }
     Ok(())
+}
+
+fn run_on_stub(sh: &Shell, wine: &Wine) -> Result<()> {
+    let folder = sh.create_temp_dir()?;
+    let library = stub::for_windows(sh, folder.path())?;
+    let command = cmd!(sh, "cargo test --package clad-tests").args(["--test", stub::TESTS, "--target", wine::TARGET]);
+    Ok(wine.host_with(command, &library).args(["--", "--quiet", "--include-ignored"]).run()?)
 }

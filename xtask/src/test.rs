@@ -8,7 +8,7 @@ use xshell::{Cmd, Shell, cmd};
 
 use crate::rigs::drivers::Driver;
 use crate::rigs::packages::{self, Package};
-use crate::rigs::{self, step, toolchain};
+use crate::rigs::{self, step, stub, toolchain};
 
 const PACKAGES: &[Package] = &[
     ("oclgrind", "Oclgrind, a simulated OpenCL 1.2 device"),
@@ -52,6 +52,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         let both = Driver::both(sh, vendors.path(), &pocl, &oclgrind)?;
         run_tests(both.select(cargo(sh, "test")).args(["--test", TWO_PLATFORMS]), &[])
     })?;
+    step("sharing on the stub", || {
+        let folder = sh.create_temp_dir()?;
+        let driver = Driver::stub(stub::for_linux(sh, folder.path())?);
+        run_tests(driver.select(cargo(sh, "test")).args(["--test", stub::TESTS]), &[])
+    })?;
     step("examples", || run_examples(sh, &workspace, &pocl))?;
     if args.all_drivers {
         step("newer headers", || compare_newer_headers(sh))?;
@@ -79,7 +84,7 @@ fn run_on(driver: &Driver, command: Cmd) -> Result<()> {
 }
 
 fn run_once(sh: &Shell, workspace: &Workspace, pocl: &Driver) -> Result<()> {
-    let others = workspace.targets("test").filter(|name| ![PER_DRIVER, TWO_PLATFORMS].contains(name));
+    let others = workspace.targets("test").filter(|name| ![PER_DRIVER, TWO_PLATFORMS, stub::TESTS].contains(name));
     let command = cargo(sh, "test").args(["--lib", "--bins"]).args(others.flat_map(|name| ["--test", name]));
     if let Some(folder) = std::env::var_os(RELEASES) {
         // Cargo runs each test in the folder of its package.

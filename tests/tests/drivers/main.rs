@@ -13,3 +13,4 @@ mod programs;
 mod queries;
 mod rig;
 mod setup;
+mod sharing;

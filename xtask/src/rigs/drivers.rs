@@ -42,6 +42,10 @@ impl Driver {
         Ok(Self { label: "oclgrind".into(), vendors: library, preload: None })
     }
 
+    pub(crate) fn stub(library: PathBuf) -> Self {
+        Self { label: "stub".into(), vendors: library, preload: None }
+    }
+
     pub(crate) fn newer_pocl(sh: &Shell) -> Result<Self> {
         let prefix = cached("pocl-7.1", |prefix| conda_install(sh, prefix, "pocl-cpu=7.1"))?;
         Self::pocl_at(sh, prefix.join("etc/OpenCL/vendors"))

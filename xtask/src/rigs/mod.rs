@@ -2,6 +2,7 @@
 
 pub(crate) mod drivers;
 pub(crate) mod packages;
+pub(crate) mod stub;
 pub(crate) mod toolchain;
 pub(crate) mod wine;
 

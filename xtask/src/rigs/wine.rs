@@ -1,6 +1,6 @@
 //! Runs Windows programs under Wine.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
@@ -38,5 +38,10 @@ impl Wine {
             .env("WINEDEBUG", "-all")
             .env("WINEDLLOVERRIDES", OVERRIDES)
             .env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine")
+    }
+
+    /// As [`Self::host`], with this `OpenCL.dll` in place of Wine's own.
+    pub(crate) fn host_with<'a>(&self, command: Cmd<'a>, library: &Path) -> Cmd<'a> {
+        self.host(command).env("WINEDLLOVERRIDES", format!("{OVERRIDES};opencl=n")).env("CLAD_OPENCL_LIBRARY", library)
     }
 }

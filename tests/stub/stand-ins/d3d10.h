@@ -1,0 +1,18 @@
+/* The few Windows types that Khronos's headers name, for systems without Direct3D's own headers. */
+#pragma once
+
+typedef unsigned int UINT, DXGI_FORMAT, D3DFORMAT;
+typedef void *HANDLE;
+typedef struct ID3D10Buffer ID3D10Buffer;
+typedef struct ID3D10Texture2D ID3D10Texture2D;
+typedef struct ID3D10Texture3D ID3D10Texture3D;
+typedef struct ID3D11Buffer ID3D11Buffer;
+typedef struct ID3D11Texture2D ID3D11Texture2D;
+typedef struct ID3D11Texture3D ID3D11Texture3D;
+typedef struct IDirect3DSurface9 IDirect3DSurface9;
+
+/* cl_dx9_media_sharing.h has this only on Windows. */
+typedef struct {
+    IDirect3DSurface9 *resource;
+    HANDLE shared_handle;
+} cl_dx9_surface_info_khr;

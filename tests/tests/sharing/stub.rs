@@ -1,0 +1,126 @@
+//! The stub driver's objects and queries, in step with `tests/stub/stub.h`.
+
+use std::ffi::{CStr, c_void};
+use std::ptr;
+
+use clad::info::PlatformInfo;
+use clad::sharing::{Importable, Peer, Resource, Shared};
+use clad::types::MemFlags;
+use clad::{Buffer, Context, Mem, Platform, Queue, Result};
+
+const fn pointer(object: usize) -> *mut c_void {
+    ptr::without_provenance_mut(!(usize::MAX >> 1) | object)
+}
+
+pub(crate) const GL_CONTEXT: *mut c_void = pointer(1);
+pub(crate) const EGL_DISPLAY: *mut c_void = pointer(2);
+pub(crate) const GLX_DISPLAY: *mut c_void = pointer(3);
+pub(crate) const WGL_HDC: *mut c_void = pointer(4);
+pub(crate) const SHARE_GROUP: *mut c_void = pointer(5);
+pub(crate) const D3D10_DEVICE: *mut c_void = pointer(6);
+pub(crate) const D3D11_DEVICE: *mut c_void = pointer(7);
+pub(crate) const D3D9_DEVICE: *mut c_void = pointer(8);
+pub(crate) const D3D9EX_DEVICE: *mut c_void = pointer(9);
+pub(crate) const DXVA_DEVICE: *mut c_void = pointer(10);
+pub(crate) const VA_DISPLAY: *mut c_void = pointer(11);
+pub(crate) const GL_BUFFER: u32 = 20;
+/// The stub refuses its first release.
+pub(crate) const GL_STUBBORN_BUFFER: u32 = 21;
+pub(crate) const GL_TEXTURE: u32 = 22;
+pub(crate) const GL_RENDERBUFFER: u32 = 23;
+pub(crate) const GL_SYNC: *mut c_void = pointer(24);
+pub(crate) const EGL_IMAGE: *mut c_void = pointer(25);
+pub(crate) const EGL_YUV_IMAGE: *mut c_void = pointer(26);
+pub(crate) const EGL_SYNC: *mut c_void = pointer(27);
+pub(crate) const D3D10_BUFFER: *mut c_void = pointer(30);
+pub(crate) const D3D10_TEXTURE_2D: *mut c_void = pointer(31);
+pub(crate) const D3D10_TEXTURE_3D: *mut c_void = pointer(32);
+pub(crate) const D3D11_BUFFER: *mut c_void = pointer(33);
+pub(crate) const D3D11_TEXTURE_2D: *mut c_void = pointer(34);
+pub(crate) const D3D11_TEXTURE_3D: *mut c_void = pointer(35);
+pub(crate) const DX9_SURFACE: *mut c_void = pointer(36);
+pub(crate) const DX9_HANDLE: *mut c_void = pointer(37);
+pub(crate) const VA_SURFACE: u32 = 38;
+pub(crate) const PLANE: u32 = 40;
+pub(crate) const LEVEL: i32 = 41;
+pub(crate) const SUBRESOURCE: u32 = 42;
+pub(crate) const FORMAT: u32 = 43;
+
+pub(crate) const TARGET_2D: u32 = 0x0DE1;
+pub(crate) const TARGET_3D: u32 = 0x806F;
+pub(crate) const TARGET_2D_ARRAY: u32 = 0x8C1A;
+
+pub(crate) const EGL: Peer = Peer::Egl { display: EGL_DISPLAY, context: GL_CONTEXT };
+pub(crate) const ACQUIRE: &str = "clEnqueueAcquireGLObjects";
+pub(crate) const RELEASE: &str = "clEnqueueReleaseGLObjects";
+
+const PLATFORM_LOG: u32 = 0x7000;
+const MEM_HOLDER: u32 = 0x7001;
+
+/// `plain` has no sharing, `modern` has all, `old` has OpenGL's on 1.1, and `apple` has Apple's.
+pub(crate) fn platform(name: &str) -> Platform {
+    let mut platforms = Platform::all().unwrap().into_iter();
+    platforms.find(|platform| platform.info(PlatformInfo::NAME).unwrap() == name).expect("the stub is not the driver")
+}
+
+pub(crate) fn queue_on(platform_name: &str, peer: Peer) -> Queue {
+    let device = &unsafe { peer.devices(&platform(platform_name)) }.unwrap()[0];
+    let context = unsafe { Context::builder().share_with(peer) }.for_devices(&[device]).unwrap();
+    Queue::builder().in_context(&context, device).unwrap()
+}
+
+pub(crate) fn another_queue(queue: &Queue, out_of_order: bool) -> Queue {
+    let builder = Queue::builder().out_of_order(out_of_order);
+    builder.in_context(&queue.context().unwrap(), &queue.device().unwrap()).unwrap()
+}
+
+pub(crate) fn import<M: Importable>(queue: &Queue, resource: Resource) -> Result<Shared<M>> {
+    unsafe { Shared::import(&queue.context()?, MemFlags::READ_WRITE, resource) }
+}
+
+/// A queue that shares with OpenGL, and buffers of it. The log starts after this.
+pub(crate) fn gl_buffers<const N: usize>() -> (Queue, [Shared<Buffer<u8>>; N]) {
+    let queue = queue_on("modern", EGL);
+    let buffers = [GL_BUFFER; N].map(|name| import(&queue, Resource::GlBuffer(name)).unwrap());
+    calls();
+    (queue, buffers)
+}
+
+/// What every import holds at first.
+pub(crate) fn counting() -> Vec<u8> {
+    (0..=255).collect()
+}
+
+fn text(ask: impl FnOnce(usize, *mut c_void) -> i32) -> String {
+    let mut bytes = vec![0; 1 << 14];
+    assert_eq!(ask(bytes.len(), bytes.as_mut_ptr().cast()), 0);
+    CStr::from_bytes_until_nul(&bytes).unwrap().to_str().unwrap().to_owned()
+}
+
+/// This thread's sharing commands and failed checks since the last look.
+pub(crate) fn log() -> Vec<String> {
+    let platform = platform("modern");
+    let ask = platform.tables().v1_0.clGetPlatformInfo.unwrap();
+    let log = text(|size, value| unsafe { ask(platform.as_raw(), PLATFORM_LOG, size, value, ptr::null_mut()) });
+    log.lines().map(str::to_owned).collect()
+}
+
+/// The log, in which no check may have failed.
+#[track_caller]
+pub(crate) fn calls() -> Vec<String> {
+    let log = log();
+    assert!(!log.iter().any(|line| line.starts_with("FAULT")), "{log:#?}");
+    log
+}
+
+/// `OpenCL`, `the other API`, or `in transit` while the host has not waited for the release.
+pub(crate) fn holder(mem: &Mem) -> String {
+    let ask = mem.tables().v1_0.clGetMemObjectInfo.unwrap();
+    text(|size, value| unsafe { ask(mem.as_raw(), MEM_HOLDER, size, value, ptr::null_mut()) })
+}
+
+#[track_caller]
+pub(crate) fn assert_error<T>(result: Result<T>, expected: &str) {
+    let message = result.err().expect("the call succeeded").to_string();
+    assert!(message.contains(expected), "{message:?} lacks {expected:?}");
+}
