@@ -2,4 +2,6 @@
 
 #[rustfmt::skip]
 mod auto;
+#[cfg(doctest)]
+mod docs;
 pub mod fake;
