@@ -38,7 +38,10 @@ pub(crate) fn release(tag: &Tag) -> Result<PathBuf> {
     Ok(path)
 }
 
+#[allow(deprecated, reason = "the provider that replaces ring takes minutes to build")]
 fn fetch(url: &str) -> Result<Vec<u8>> {
+    // This fails only for a second download, which finds the provider in place.
+    _ = rustls::crypto::ring::default_provider().install_default();
     let mut response = match ureq::get(url).config().timeout_global(Some(Duration::from_secs(120))).build().call() {
         Err(ureq::Error::StatusCode(404)) => bail!("there is no such tag, or it has no xml/cl.xml"),
         response => response?,

@@ -39,8 +39,10 @@ impl Context {
         let call = Call::new("clImportMemoryARM", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.arm_import_memory.clImportMemoryARM)?;
+        let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -52,7 +54,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

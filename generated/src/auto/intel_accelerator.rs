@@ -115,7 +115,9 @@ impl Context {
         let function = call
             .function(call.dispatch.tables.intel_accelerator.clCreateAcceleratorINTEL)?;
         let descriptor_size = call.length([("descriptor", Some(descriptor.len()))])?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -126,7 +128,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

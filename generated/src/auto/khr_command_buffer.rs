@@ -865,10 +865,12 @@ impl Queue {
         let function = call
             .function(call.dispatch.tables.khr_command_buffer.clCreateCommandBufferKHR)?;
         let num_queues = call.length([("queues", Some(queues.len()))])?;
+        let parents = (queues,);
         let mut queues_buffer = HandleBuffer::new();
         let queues = call.objects(queues, &mut queues_buffer)?;
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -878,7 +880,7 @@ impl Queue {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

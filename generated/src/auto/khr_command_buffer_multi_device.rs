@@ -46,12 +46,14 @@ impl CommandBufferKhr {
             )?;
         let num_queues = call.length([("queues", Some(queues.len()))])?;
         let num_handles = call.length([("handles", Some(handles.len()))])?;
+        let parents = (&[self], queues, handles);
         let mut queues_buffer = HandleBuffer::new();
         let queues = call.objects(queues, &mut queues_buffer)?;
         let mut handles_buffer = HandleBuffer::new();
         let handles = call.objects(handles, &mut handles_buffer)?;
         let mut handles_ret = call.blanks::<MutableCommandKhr>(num_handles as usize)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0), kin(parents.1), kin(parents.2)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -66,7 +68,8 @@ impl CommandBufferKhr {
             );
             call.check(errcode_ret)?;
             Ok((
-                FromDriver::from_owned(returned, call)?,
+                FromDriver::from_owned(returned, call)
+                    .inspect(|made| parents.give_to(made))?,
                 call.convert_all(handles_ret, FromDriver::from_owned)?,
             ))
         }

@@ -25,9 +25,11 @@ impl Context {
                     .khr_create_command_queue
                     .clCreateCommandQueueWithPropertiesKHR,
             )?;
+        let parents = (&[self], &[device]);
         let device = call.object(device)?;
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0), kin(parents.1)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -37,7 +39,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

@@ -123,12 +123,14 @@ impl Context {
             .function(
                 call.dispatch.tables.khr_d3d11_sharing.clCreateFromD3D11BufferKHR,
             )?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(self.as_raw(), flags.0, resource, &mut errcode_ret);
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Makes a 2D image that shares one subresource of a Direct3D 11 texture.
@@ -153,7 +155,9 @@ impl Context {
             .function(
                 call.dispatch.tables.khr_d3d11_sharing.clCreateFromD3D11Texture2DKHR,
             )?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -164,7 +168,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Makes a 3D image that shares one subresource of a Direct3D 11 texture.
@@ -189,7 +193,9 @@ impl Context {
             .function(
                 call.dispatch.tables.khr_d3d11_sharing.clCreateFromD3D11Texture3DKHR,
             )?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -200,7 +206,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

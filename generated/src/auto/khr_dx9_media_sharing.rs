@@ -140,8 +140,10 @@ impl Context {
             .function(
                 call.dispatch.tables.khr_dx9_media_sharing.clCreateFromDX9MediaSurfaceKHR,
             )?;
+        let parents = (&[self],);
         let surface_info: Option<sys::cl_dx9_surface_info_khr> = Some(*surface_info);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -153,7 +155,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

@@ -110,12 +110,14 @@ impl Context {
         let call = Call::new("clCreateFromGLBuffer", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLBuffer)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(self.as_raw(), flags.0, bufobj, &mut errcode_ret);
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Makes a 2D image that shares the storage of an OpenGL renderbuffer.
@@ -135,7 +137,9 @@ impl Context {
         let call = Call::new("clCreateFromGLRenderbuffer", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLRenderbuffer)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -145,7 +149,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Makes an image that shares the storage of an OpenGL texture.
@@ -169,7 +173,9 @@ impl Context {
         let call = Call::new("clCreateFromGLTexture", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -181,7 +187,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Makes a 2D image that shares a 2D OpenGL texture or one face of a cube map.
@@ -204,7 +210,9 @@ impl Context {
         let call = Call::new("clCreateFromGLTexture2D", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture2D)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -216,7 +224,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Makes a 3D image that shares a 3D OpenGL texture.
@@ -239,7 +247,9 @@ impl Context {
         let call = Call::new("clCreateFromGLTexture3D", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture3D)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -251,7 +261,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

@@ -16,7 +16,9 @@ impl Context {
         let function = call
             .function(call.dispatch.tables.khr_il_program.clCreateProgramWithILKHR)?;
         let length = call.length([("il", Some(il.len()))])?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -26,7 +28,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

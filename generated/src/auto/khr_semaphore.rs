@@ -142,8 +142,10 @@ impl Context {
             .function(
                 call.dispatch.tables.khr_semaphore.clCreateSemaphoreWithPropertiesKHR,
             )?;
+        let parents = (&[self],);
         let sema_props = sema_props.words(call, None)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(
@@ -152,7 +154,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }

@@ -1311,7 +1311,9 @@ impl Context {
     ) -> Result<Mem> {
         let call = Call::new("clCreateBuffer", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateBuffer)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -1322,7 +1324,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a queue for one device of the context, configured by flags.
@@ -1342,8 +1344,10 @@ impl Context {
     ) -> Result<Queue> {
         let call = Call::new("clCreateCommandQueue", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateCommandQueue)?;
+        let parents = (&[self], &[device]);
         let device = call.object(device)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0), kin(parents.1)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -1353,7 +1357,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a two-dimensional image.
@@ -1379,8 +1383,10 @@ impl Context {
     ) -> Result<Mem> {
         let call = Call::new("clCreateImage2D", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateImage2D)?;
+        let parents = (&[self],);
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -1394,7 +1400,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a three-dimensional image.
@@ -1422,8 +1428,10 @@ impl Context {
     ) -> Result<Mem> {
         let call = Call::new("clCreateImage3D", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateImage3D)?;
+        let parents = (&[self],);
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -1439,7 +1447,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a program from one binary for each of the devices.
@@ -1467,10 +1475,12 @@ impl Context {
                 ("binary_status", binary_status.as_ref().map(|slice| slice.len())),
             ])?;
         let lengths = lengths_of(binaries);
+        let parents = (&[self], device_list);
         let mut device_list_buffer = HandleBuffer::new();
         let device_list = call.objects(device_list, &mut device_list_buffer)?;
         let binaries = addresses_of(binaries);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0), kin(parents.1)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -1483,7 +1493,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a program from pieces of source text, joined in order.
@@ -1497,8 +1507,10 @@ impl Context {
             .function(call.dispatch.tables.v1_0.clCreateProgramWithSource)?;
         let count = call.length([("strings", Some(strings.len()))])?;
         let lengths = lengths_of(strings);
+        let parents = (&[self],);
         let strings = addresses_of(strings);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(
@@ -1509,7 +1521,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a sampler from its coordinate, addressing and filter modes.
@@ -1526,7 +1538,9 @@ impl Context {
     ) -> Result<Sampler> {
         let call = Call::new("clCreateSampler", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateSampler)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(
@@ -1537,7 +1551,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Answers a query about the context.
@@ -1973,7 +1987,6 @@ impl Event {
     pub fn info<T: QueryResult>(&self, param_name: EventInfo<T>) -> Result<T> {
         let call = Call::new("clGetEventInfo", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clGetEventInfo)?;
-        guard::event_parent(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2454,10 +2467,12 @@ impl Platform {
         let call = Call::new("clCreateContext", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateContext)?;
         let num_devices = call.length([("devices", Some(devices.len()))])?;
+        let parents = (devices,);
         let properties = properties.words(call, Some(sys::CL_CONTEXT_PLATFORM as u64))?;
         let mut devices_buffer = HandleBuffer::new();
         let devices = call.objects(devices, &mut devices_buffer)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(
@@ -2469,7 +2484,7 @@ impl Platform {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a context for some of the platform's devices.
@@ -2496,10 +2511,12 @@ impl Platform {
         let call = Call::new("clCreateContext", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateContext)?;
         let num_devices = call.length([("devices", Some(devices.len()))])?;
+        let parents = (devices,);
         let properties = properties.words(call, Some(sys::CL_CONTEXT_PLATFORM as u64))?;
         let mut devices_buffer = HandleBuffer::new();
         let devices = call.objects(devices, &mut devices_buffer)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -2511,7 +2528,7 @@ impl Platform {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a context for the platform's devices of the given types.
@@ -2761,8 +2778,10 @@ impl Program {
         let call = Call::new("clCreateKernel", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clCreateKernel)?;
         let _lock = Lock::object(self.0.raw);
+        let parents = (&[self],);
         let kernel_name = call.text("kernel_name", Some(kernel_name))?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(
@@ -2771,7 +2790,7 @@ impl Program {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a kernel for each kernel function in the built program.
@@ -2785,18 +2804,21 @@ impl Program {
             .function(call.dispatch.tables.v1_0.clCreateKernelsInProgram)?;
         let _lock = Lock::object(self.0.raw);
         guard::executable(call, self)?;
+        let parents = (&[self],);
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(
-                &[],
-                FromDriver::from_owned,
-                &|num_kernels, kernels, num_kernels_ret| function(
-                    self.as_raw(),
-                    num_kernels,
-                    kernels,
-                    num_kernels_ret,
-                ),
-            )
+                    &[],
+                    FromDriver::from_owned,
+                    &|num_kernels, kernels, num_kernels_ret| function(
+                        self.as_raw(),
+                        num_kernels,
+                        kernels,
+                        num_kernels_ret,
+                    ),
+                )
+                .inspect(|made| parents.give_to_each(made))
         }
     }
     /// Answers a query about the program's latest build for one device.
@@ -3093,7 +3115,6 @@ impl Sampler {
     pub fn info<T: QueryResult>(&self, param_name: SamplerInfo<T>) -> Result<T> {
         let call = Call::new("clGetSamplerInfo", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_0.clGetSamplerInfo)?;
-        guard::sampler_parent(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(

@@ -230,12 +230,14 @@ impl Context {
     pub unsafe fn create_user_event(&self) -> Result<Event> {
         let call = Call::new("clCreateUserEvent", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_1.clCreateUserEvent)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(self.as_raw(), &mut errcode_ret);
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
 }
@@ -388,10 +390,12 @@ impl Mem {
     ) -> Result<Mem> {
         let call = Call::new("clCreateSubBuffer", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_1.clCreateSubBuffer)?;
+        let parents = (&[self],);
         let buffer_create_info: Option<sys::cl_buffer_region> = Some(
             buffer_create_info.into(),
         );
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -402,7 +406,7 @@ impl Mem {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Registers a function to run when the driver destroys the memory object.

@@ -285,9 +285,11 @@ impl Context {
     ) -> Result<Mem> {
         let call = Call::new("clCreateImage", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_2.clCreateImage)?;
+        let parents = (&[self],);
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
         let image_desc: Option<sys::cl_image_desc> = Some(*image_desc);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -299,7 +301,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a program from kernels that the devices provide, named in a list separated by semicolons.
@@ -320,10 +322,12 @@ impl Context {
         let function = call
             .function(call.dispatch.tables.v1_2.clCreateProgramWithBuiltInKernels)?;
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
+        let parents = (&[self], device_list);
         let mut device_list_buffer = HandleBuffer::new();
         let device_list = call.objects(device_list, &mut device_list_buffer)?;
         let kernel_names = call.text("kernel_names", Some(kernel_names))?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0), kin(parents.1)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -334,7 +338,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Links compiled programs and libraries into a new executable or library.
@@ -358,12 +362,14 @@ impl Context {
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let num_input_programs = call
             .length([("input_programs", Some(input_programs.len()))])?;
+        let parents = (&[self], device_list, input_programs);
         let mut device_list_buffer = HandleBuffer::new();
         let device_list = call.objects(device_list, &mut device_list_buffer)?;
         let options = call.text("options", options)?;
         let mut input_programs_buffer = HandleBuffer::new();
         let input_programs = call.objects(input_programs, &mut input_programs_buffer)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0), kin(parents.1), kin(parents.2)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -377,7 +383,7 @@ impl Context {
                 ptr::null_mut(),
                 &mut errcode_ret,
             );
-            call.check_link(returned, errcode_ret)
+            call.check_link(returned, errcode_ret).inspect(|made| parents.give_to(made))
         }
     }
     /// Links compiled programs and libraries into a new executable or library.
@@ -407,12 +413,14 @@ impl Context {
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let num_input_programs = call
             .length([("input_programs", Some(input_programs.len()))])?;
+        let parents = (&[self], device_list, input_programs);
         let mut device_list_buffer = HandleBuffer::new();
         let device_list = call.objects(device_list, &mut device_list_buffer)?;
         let options = call.text("options", options)?;
         let mut input_programs_buffer = HandleBuffer::new();
         let input_programs = call.objects(input_programs, &mut input_programs_buffer)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0), kin(parents.1), kin(parents.2)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -426,7 +434,7 @@ impl Context {
                 user_data,
                 &mut errcode_ret,
             );
-            call.check_link(returned, errcode_ret)
+            call.check_link(returned, errcode_ret).inspect(|made| parents.give_to(made))
         }
     }
 }
@@ -454,20 +462,23 @@ impl Device {
     ) -> Result<Vec<Device>> {
         let call = Call::new("clCreateSubDevices", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v1_2.clCreateSubDevices)?;
+        let parents = (&[self],);
         let properties = properties.words(call, None)?;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(
-                &[],
-                FromDriver::from_owned,
-                &|num_devices, out_devices, num_devices_ret| function(
-                    self.as_raw(),
-                    start_or_null(&properties),
-                    num_devices,
-                    out_devices,
-                    num_devices_ret,
-                ),
-            )
+                    &[],
+                    FromDriver::from_owned,
+                    &|num_devices, out_devices, num_devices_ret| function(
+                        self.as_raw(),
+                        start_or_null(&properties),
+                        num_devices,
+                        out_devices,
+                        num_devices_ret,
+                    ),
+                )
+                .inspect(|made| parents.give_to_each(made))
         }
     }
 }

@@ -340,9 +340,11 @@ impl Context {
         let call = Call::new("clCreateCommandQueueWithProperties", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.v2_0.clCreateCommandQueueWithProperties)?;
+        let parents = (&[self], &[device]);
         let device = call.object(device)?;
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0), kin(parents.1)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -352,7 +354,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a pipe, through which kernels pass packets of one size in order.
@@ -368,7 +370,9 @@ impl Context {
     ) -> Result<Mem> {
         let call = Call::new("clCreatePipe", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v2_0.clCreatePipe)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(
@@ -380,7 +384,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates a sampler from a property list.
@@ -395,8 +399,10 @@ impl Context {
         let call = Call::new("clCreateSamplerWithProperties", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.v2_0.clCreateSamplerWithProperties)?;
+        let parents = (&[self],);
         let sampler_properties = sampler_properties.words(call, None)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(
@@ -405,7 +411,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Allocates uninitialised shared virtual memory, which the caller must free, or gives null on failure.

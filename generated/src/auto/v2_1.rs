@@ -74,7 +74,9 @@ impl Context {
         let call = Call::new("clCreateProgramWithIL", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v2_1.clCreateProgramWithIL)?;
         let length = call.length([("il", Some(il.len()))])?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -84,7 +86,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Chooses the device-side queue that a device's kernels get as their default.
@@ -184,12 +186,14 @@ impl Kernel {
     pub unsafe fn duplicate(&self) -> Result<Kernel> {
         let call = Call::new("clCloneKernel", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v2_1.clCloneKernel)?;
+        let parents = (&[self],);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(self.as_raw(), &mut errcode_ret);
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Answers a query about the kernel's sub-groups on a device, which may be left out if there is only one.

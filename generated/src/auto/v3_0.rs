@@ -79,8 +79,10 @@ impl Context {
         let call = Call::new("clCreateBufferWithProperties", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.v3_0.clCreateBufferWithProperties)?;
+        let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -92,7 +94,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Creates an image or an array of images, configured by a property list.
@@ -118,10 +120,12 @@ impl Context {
         let call = Call::new("clCreateImageWithProperties", self.0.dispatch);
         let function = call
             .function(call.dispatch.tables.v3_0.clCreateImageWithProperties)?;
+        let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
         let image_desc: Option<sys::cl_image_desc> = Some(*image_desc);
         let mut errcode_ret = 0;
+        let parents = Parents::hold(&[kin(parents.0)])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             let returned = function(
@@ -134,7 +138,7 @@ impl Context {
                 &mut errcode_ret,
             );
             call.check(errcode_ret)?;
-            FromDriver::from_owned(returned, call)
+            FromDriver::from_owned(returned, call).inspect(|made| parents.give_to(made))
         }
     }
     /// Registers a function to run when the driver destroys the context.

@@ -13,7 +13,7 @@ use std::ffi::c_void;
 pub use self::user::UserEvent;
 use crate::glue::call::failure;
 use crate::info::EventInfo;
-use crate::types::{ExecutionStatus, Status};
+use crate::types::ExecutionStatus;
 use crate::{Event, Result, callback, sys};
 
 impl Event {
@@ -74,11 +74,9 @@ impl Event {
         if self.has_ended()? {
             return Ok(true);
         }
-        match self.info(EventInfo::COMMAND_QUEUE) {
-            Ok(Some(queue)) => queue.flush()?,
-            // The queue has been released, which flushed it.
-            Err(error) if error.status() == Some(Status::INVALID_COMMAND_QUEUE) => {}
-            user_event_or_error => _ = user_event_or_error?,
+        // There is none for a user event, or once the queue has been released, which flushed it.
+        if let Some(queue) = self.info(EventInfo::COMMAND_QUEUE)? {
+            queue.flush()?;
         }
         self.has_ended()
     }

@@ -2,9 +2,9 @@
 //! gets the method's own arguments. Where a query fails here, the command itself is left to report the fault.
 
 use super::call::Call;
-use crate::info::{EventInfo, MemInfo, ProgramBuildInfo, ProgramInfo, SamplerInfo};
-use crate::types::{BuildStatus, ExecutionStatus, MemObjectType, ProgramBinaryType};
-use crate::{Context, Device, Event, Mem, Program, Result, Sampler, sys};
+use crate::info::{MemInfo, ProgramBuildInfo, ProgramInfo};
+use crate::types::{BuildStatus, MemObjectType, ProgramBinaryType};
+use crate::{Context, Device, Mem, Program, Result};
 
 /// The drivers with a guard that would refuse valid calls on others.
 #[derive(Clone, Copy, PartialEq)]
@@ -119,21 +119,4 @@ pub(crate) fn image<Q>(call: Call, mem: &Mem, _: Q) -> Result<()> {
 pub(crate) fn pipe<Q>(call: Call, mem: &Mem, _: Q) -> Result<()> {
     let is_other = mem.info(MemInfo::TYPE).is_ok_and(|kind| kind != MemObjectType::PIPE && kind.name().is_some());
     refuse_if(call, is_other, "the memory object is not a pipe")
-}
-
-const DANGLES: &str = "Oclgrind does not keep the queue or context of an ended event or of a sampler alive";
-
-#[inline]
-pub(crate) fn event_parent<T>(call: Call, event: &Event, query: EventInfo<T>) -> Result<()> {
-    let is_parent = matches!(query.as_raw(), sys::CL_EVENT_COMMAND_QUEUE | sys::CL_EVENT_CONTEXT);
-    if !is_parent || call.dispatch.home.driver != Driver::Oclgrind {
-        return Ok(());
-    }
-    let status = event.info(EventInfo::COMMAND_EXECUTION_STATUS)?;
-    refuse_if(call, status.as_raw() <= ExecutionStatus::COMPLETE.as_raw(), DANGLES)
-}
-
-#[inline]
-pub(crate) fn sampler_parent<T>(call: Call, _: &Sampler, query: SamplerInfo<T>) -> Result<()> {
-    refuse_if(call, query.as_raw() == sys::CL_SAMPLER_CONTEXT && call.dispatch.home.driver == Driver::Oclgrind, DANGLES)
 }

@@ -3,14 +3,15 @@
 pub(crate) mod arguments;
 mod build_log;
 pub(crate) mod call;
-pub(crate) mod companions;
 pub(crate) mod convert;
 pub(crate) mod deferred;
 pub(crate) mod dispatch;
 pub(crate) mod flags;
 pub(crate) mod guard;
+pub(crate) mod lineage;
 pub(crate) mod lock;
 pub(crate) mod object;
+mod object_methods;
 pub(crate) mod offer;
 pub(crate) mod open_enum;
 mod probe;
@@ -29,8 +30,10 @@ pub(crate) mod prelude {
     pub(crate) use super::dispatch::Requirement;
     pub(crate) use super::flags::{FlagsIter, flags};
     pub(crate) use super::guard;
+    pub(crate) use super::lineage::{Parents, kin};
     pub(crate) use super::lock::Lock;
-    pub(crate) use super::object::{Counted, Counter, Handle, Source, object, shared_object};
+    pub(crate) use super::object::{Counted, Counter, Handle, Source};
+    pub(crate) use super::object_methods::{object, shared_object};
     pub(crate) use super::offer::{ExtensionRule, Lookup};
     pub(crate) use super::open_enum::open_enum;
     pub(crate) use super::properties::{Properties, property_list};

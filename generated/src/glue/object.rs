@@ -1,4 +1,4 @@
-//! What every owned handle has in common.
+//! Owned handles: how they come from the driver, and how their references are counted.
 
 use std::any::TypeId;
 use std::ffi::c_void;
@@ -9,8 +9,9 @@ use super::arguments::Address;
 use super::call::Call;
 use super::convert::FromDriver;
 use super::dispatch::Dispatch;
-use super::{companions, deferred, probe};
-use crate::{Context, Event, Library, Queue, Result, sys};
+use super::lineage::{Parents, Place, kin};
+use super::{deferred, probe};
+use crate::{Context, Error, Event, Library, Queue, Result, sys};
 
 /// A live object, and the commands that its driver offers for it.
 #[derive(Clone, Copy)]
@@ -105,18 +106,52 @@ impl Handle {
         Ok(Self { dispatch, ..self })
     }
 
-    /// A new reference. The handle must be a live `T`.
+    /// Adds a reference, unless the object is known to be closed. The handle must be a `T`, and not yet freed.
+    ///
+    /// Only a queue or a context can be closed when a query names it, since only events hold no parents.
+    unsafe fn retain_if_open<T: Counted>(self) -> Result<bool> {
+        let Some(Counter { command, function }) = T::retain(&self.dispatch.tables) else { return Ok(true) };
+        // While the place is locked, the last handle of a listed object cannot go.
+        let place = (!is::<T, Event>()).then(|| Place::of(self, TypeId::of::<T>()));
+        if (is::<T, Queue>() || is::<T, Context>()) && !place.as_ref().is_some_and(Place::is_listed) {
+            return Ok(false);
+        }
+        // SAFETY: the object is listed, or else the caller vouches for it.
+        Call::new(command, self.dispatch).check(unsafe { function(T::Raw::from_address(self.raw.as_ptr())) })?;
+        if let Some(place) = place {
+            place.add_handle();
+        }
+        Ok(true)
+    }
+
+    /// Adds a reference. The handle must be a `T`, and not yet freed.
+    #[inline]
+    pub(super) unsafe fn retain<T: Counted>(self) -> Result<()> {
+        // SAFETY: the contracts are the same.
+        if unsafe { self.retain_if_open::<T>() }? { Ok(()) } else { Err(closed(self)) }
+    }
+
+    /// A new reference. The handle must be a `T`, and not yet freed.
     #[inline]
     pub(crate) unsafe fn retained<T: Counted>(self) -> Result<T> {
-        if let Some(Counter { command, function }) = T::retain(&self.dispatch.tables) {
-            // SAFETY: the caller vouches for the handle.
-            Call::new(command, self.dispatch).check(unsafe { function(T::Raw::from_address(self.raw.as_ptr())) })?;
+        // SAFETY: the reference that is added is the result's.
+        unsafe { self.retain::<T>().map(|()| self.into_object()) }
+    }
+
+    /// Takes over a reference to a live `T`.
+    #[inline]
+    unsafe fn adopted<T: Counted>(self) -> T {
+        if !is::<T, Event>() && T::release(&self.dispatch.tables).is_some() {
+            Place::of(self, TypeId::of::<T>()).add_handle();
         }
-        if is::<T, Queue>() {
-            companions::retain(self);
-        }
-        // SAFETY: the reference that was just added is the result's.
-        Ok(unsafe { self.into_object() })
+        // SAFETY: the caller gives up the reference.
+        unsafe { self.into_object() }
+    }
+
+    /// Stops counting a handle of a `T`. After the last, gives what to drop once the object is released.
+    #[inline]
+    pub(crate) fn unlist<T: Counted>(self) -> Option<Vec<Parents>> {
+        if is::<T, Event>() { None } else { Place::of(self, TypeId::of::<T>()).remove_handle() }
     }
 
     /// Gives up a reference to a `T`. A failure has nobody to be reported to.
@@ -127,10 +162,18 @@ impl Handle {
         if !is::<T, Event>() && unsafe { deferred::takes(self, Self::release::<T>) } {
             return;
         }
-        let _parents = if is::<T, Queue>() { companions::release(self) } else { None };
+        let _parents = self.unlist::<T>();
         // SAFETY: the caller owns the reference.
         unsafe { function(T::Raw::from_address(self.raw.as_ptr())) };
     }
+}
+
+#[cold]
+fn closed(handle: Handle) -> Error {
+    Error::invalid_argument(
+        "info",
+        format_args!("the answer is {:p}, of which every handle has been dropped", handle.raw),
+    )
 }
 
 #[inline]
@@ -138,33 +181,41 @@ fn is<T: 'static, Other: 'static>() -> bool {
     TypeId::of::<T>() == TypeId::of::<Other>()
 }
 
+/// A context that is asked of one of its own objects has the dispatch of that object already.
+#[inline]
+fn borrowed_source<T: Counted>() -> Source {
+    if matches!(T::SOURCE, Source::Context) { Source::Inherited } else { T::SOURCE }
+}
+
 impl<T: Counted> FromDriver for T {
     type Raw = T::Raw;
 
     #[inline]
     unsafe fn from_driver(raw: T::Raw, call: Call) -> Result<Self> {
-        // A context that is asked of one of its own objects has the dispatch of that object already.
-        let source = if matches!(T::SOURCE, Source::Context) { Source::Inherited } else { T::SOURCE };
         // SAFETY: the caller vouches for the handle.
-        unsafe { Handle::new(raw, call)?.probed(source)?.retained() }
+        unsafe { Handle::new(raw, call)?.probed(borrowed_source::<T>())?.retained() }
     }
 
     #[inline]
     unsafe fn from_owned(raw: T::Raw, call: Call) -> Result<Self> {
         let handle = Handle::new(raw, call)?;
         // SAFETY: the reference is ours, and goes either to the result or back to the driver.
-        unsafe { handle.probed(T::SOURCE).map(|probed| probed.into_object()).inspect_err(|_| handle.release::<T>()) }
+        unsafe { handle.probed(T::SOURCE).map(|probed| probed.adopted()).inspect_err(|_| handle.release::<T>()) }
     }
 }
 
-/// An object that may be absent, which drivers say with null or with an empty answer.
+/// An object that may be absent, which drivers say with null or with an empty answer, or closed.
 impl<T: Counted> FromDriver for Option<T> {
     type Raw = T::Raw;
 
     #[inline]
     unsafe fn from_driver(raw: T::Raw, call: Call) -> Result<Self> {
-        // SAFETY: the caller vouches for the handle.
-        (!raw.address().is_null()).then(|| unsafe { T::from_driver(raw, call) }).transpose()
+        let Some(raw) = NonNull::new(raw.address()) else { return Ok(None) };
+        // SAFETY: the caller vouches for the handle, and the reference that is added is the result's.
+        unsafe {
+            let handle = Handle { raw, dispatch: call.dispatch }.probed(borrowed_source::<T>())?;
+            Ok(handle.retain_if_open::<T>()?.then(|| handle.into_object()))
+        }
     }
 
     #[inline]
@@ -174,8 +225,12 @@ impl<T: Counted> FromDriver for Option<T> {
 }
 
 /// What `from_raw` takes a first dispatch from.
-pub(crate) trait Parent {
+pub(crate) trait Parent: Copy {
     fn dispatch(self) -> &'static Dispatch;
+
+    fn hold(self) -> Result<Parents> {
+        Parents::hold(&[])
+    }
 }
 
 impl Parent for Library {
@@ -188,120 +243,20 @@ impl Parent for &Context {
     fn dispatch(self) -> &'static Dispatch {
         self.0.dispatch
     }
+
+    #[inline]
+    fn hold(self) -> Result<Parents> {
+        Parents::hold(&[kin(&[self])])
+    }
 }
 
 /// `raw` must be null, or a reference to a `T` of `parent` that the caller gives up on success.
 pub(crate) unsafe fn from_raw<T: Counted>(raw: T::Raw, parent: impl Parent) -> Result<T> {
     let call = Call::new("from_raw", parent.dispatch());
     let handle = Handle::new(raw, call).map_err(|_| call.invalid_argument(format_args!("the handle is null")))?;
+    let parents = parent.hold()?;
     // SAFETY: the caller vouches for the handle.
-    unsafe { Ok(handle.probed(T::SOURCE)?.into_object()) }
+    let object = unsafe { handle.probed(T::SOURCE)?.adopted() };
+    parents.give_to(&object);
+    Ok(object)
 }
-
-/// The methods and traits of every object.
-macro_rules! object {
-    ($name:ident, $raw:ty, $parent:ty) => {
-        impl $name {
-            /// Takes over one reference to `raw`. On failure the reference is still the caller's.
-            ///
-            /// # Safety
-            ///
-            /// `raw` must be null, which is an error, or a live object that came from `parent`, and nothing else may
-            /// release that reference. If this type is not `Clone`, nothing else may use the object meanwhile. The
-            /// object must meet the Safety section of the method that would have created it.
-            #[inline]
-            pub unsafe fn from_raw(parent: $parent, raw: $raw) -> Result<Self> {
-                // SAFETY: the contracts are the same.
-                unsafe { $crate::glue::object::from_raw(raw, parent) }
-            }
-
-            /// The C handle, which stays valid as long as `self`.
-            #[inline]
-            pub fn as_raw(&self) -> $raw {
-                self.0.raw.as_ptr().cast()
-            }
-
-            /// The C handle, with its reference, which the caller must release.
-            #[inline]
-            #[must_use = "the reference leaks unless it is released"]
-            pub fn into_raw(self) -> $raw {
-                std::mem::ManuallyDrop::new(self).as_raw()
-            }
-
-            /// Whether the driver reports this version or a later one, or this extension at a revision that clad can
-            /// call.
-            ///
-            /// A context, and whatever is made from it, supports what all of its devices do. A platform supports the
-            /// extensions of any of its devices.
-            #[inline]
-            pub fn supports(&self, capability: impl Capability) -> bool {
-                capability.is_offered(self.0.dispatch.reach(<Self as Counted>::SOURCE))
-            }
-
-            /// The raw commands that can be called on this object. The slots of all others are empty.
-            #[inline]
-            pub fn tables(&self) -> &'static sys::Tables {
-                &self.0.dispatch.reach(<Self as Counted>::SOURCE).tables
-            }
-        }
-
-        impl Drop for $name {
-            #[inline]
-            fn drop(&mut self) {
-                // SAFETY: this value owns one reference.
-                unsafe { self.0.release::<Self>() }
-            }
-        }
-
-        // SAFETY: no OpenCL object is bound to a thread.
-        unsafe impl Send for $name {}
-
-        impl PartialEq for $name {
-            #[inline]
-            fn eq(&self, other: &Self) -> bool {
-                self.0.raw == other.0.raw
-            }
-        }
-
-        impl Eq for $name {}
-
-        impl std::hash::Hash for $name {
-            fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-                self.0.raw.hash(state);
-            }
-        }
-
-        impl fmt::Debug for $name {
-            #[inline]
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_tuple(stringify!($name)).field(&self.0.raw).finish()
-            }
-        }
-    };
-}
-pub(crate) use object;
-
-/// What an object has besides, if all of its safe commands are thread-safe.
-macro_rules! shared_object {
-    ($name:ident) => {
-        impl $name {
-            /// Another reference to the same object. `clone` does the same, and panics if the driver refuses.
-            #[inline]
-            pub fn try_clone(&self) -> Result<Self> {
-                // SAFETY: `self` keeps the object alive.
-                unsafe { self.0.retained() }
-            }
-        }
-
-        impl Clone for $name {
-            #[inline]
-            fn clone(&self) -> Self {
-                self.try_clone().expect("the driver could not retain a live object")
-            }
-        }
-
-        // SAFETY: the specification makes every safe command on this object thread-safe.
-        unsafe impl Sync for $name {}
-    };
-}
-pub(crate) use shared_object;

@@ -6,6 +6,7 @@ use bytemuck::Pod;
 
 use super::builder::describe;
 use super::{D1Buffer, D2, Image, ImageKind};
+use crate::glue::lineage::{Parents, kin};
 use crate::info::{DeviceInfo, MemInfo};
 use crate::memory::{mismatch, volume};
 use crate::types::{Extension, ImageFormat, MemFlags, MemObjectType, Version};
@@ -81,6 +82,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
         let _use = buffer.usage.begin(NAME)?;
         // SAFETY: the buffer is of this context, initialised and large enough, and the image shares its usage.
         let mem = unsafe { buffer.usage.context().create_image(MemFlags::empty(), format, &shape, ptr::null_mut()) }?;
+        Parents::hold(&[kin::<Mem>(&[buffer])])?.give_to(&mem);
         Self::new(NAME, mem, buffer.usage.share())
     }
 }

@@ -1,6 +1,5 @@
 //! Makes queues.
 
-use crate::glue::companions;
 use crate::info::{DeviceInfo, QueueInfo};
 use crate::properties::QueueProperties;
 #[cfg(feature = "load")]
@@ -106,14 +105,8 @@ impl QueueBuilder {
     }
 
     /// Makes the queue for one of the devices of `context`. Queues of one context share memory, programs and events.
-    pub fn in_context(self, context: &Context, device: &Device) -> Result<Queue> {
-        let queue = self.create(context, device)?;
-        companions::keep(&queue, (context.try_clone()?, device.try_clone()?));
-        Ok(queue)
-    }
-
     #[allow(deprecated, reason = "drivers and libraries before 2.0 have only the older call")]
-    fn create(self, context: &Context, device: &Device) -> Result<Queue> {
+    pub fn in_context(self, context: &Context, device: &Device) -> Result<Queue> {
         let mut properties = QueueProperties::new().flags(self.flags);
         if let Some(priority) = self.priority {
             // PoCL 7 lists the extension for its platform, and refuses it on devices that do not list it themselves.

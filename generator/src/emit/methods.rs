@@ -6,7 +6,7 @@ use quote::quote;
 
 use super::sections::Sections;
 use super::tokens::{attributes, optional, safety_comment, to_c};
-use crate::plan::{Argument, Conversion, Elements, Invocation, Method, Passing, Receiver, Slot};
+use crate::plan::{Argument, Conversion, Elements, Invocation, Method, Parent, Passing, Receiver, Slot};
 
 pub(super) fn add(method: &Method, sections: &mut Sections) {
     let owner = &method.owner;
@@ -52,7 +52,8 @@ fn body(method: &Method) -> TokenStream {
     let inputs = method.arguments.iter().filter(|argument| argument.input.is_some()).map(|argument| &argument.name);
     let guard = method.guard.as_ref().map(|name| quote!(guard::#name(call, #object #(, #inputs)*)?;));
 
-    // Lengths are measured before each slice's name is taken over by its pointer.
+    // Lengths are measured and parents noted before each parameter's name is taken over by its C twin.
+    let (note_parents, hold_parents) = parents(&method.parents, &object).unzip();
     let measures = method.arguments.iter().map(measure);
     let preparations = method.arguments.iter().map(prepare);
     let values = method.arguments.iter().map(|argument| pass(argument, &object));
@@ -63,9 +64,23 @@ fn body(method: &Method) -> TokenStream {
         #lock
         #guard
         #(#measures)*
+        #note_parents
         #(#preparations)*
+        #hold_parents
         #invocation
     }
+}
+
+/// Notes the parents, and then retains them, which waits until every argument has been checked.
+fn parents(parents: &[Parent], object: &TokenStream) -> Option<(TokenStream, TokenStream)> {
+    let families = parents.iter().map(|parent| match parent {
+        Parent::Receiver => quote!(&[#object]),
+        Parent::Object(name) => quote!(&[#name]),
+        Parent::Objects(name) => quote!(#name),
+    });
+    let indices = (0..parents.len()).map(syn::Index::from);
+    let hold = quote!(let parents = Parents::hold(&[#(kin(parents.#indices)),*])?;);
+    (!parents.is_empty()).then(|| (quote!(let parents = (#(#families,)*);), hold))
 }
 
 fn measure(Argument { name, passing, .. }: &Argument) -> TokenStream {
@@ -174,11 +189,15 @@ fn invoke(method: &Method, c_call: &TokenStream) -> TokenStream {
         false => "the caller upholds the contract above, and the other arguments are valid by their types.",
     });
     let checked = |status| quote!(let returned = #c_call; call.check(#status)?;);
+    let give_parents = |give| (!method.parents.is_empty()).then(|| quote!(.inspect(|made| parents.#give(made))));
+    let to_one = give_parents(quote!(give_to));
     let (check, returned) = match &method.invocation {
         Invocation::Enumeration { parameters, owned, empty_on } => {
             let ownership = if *owned { quote!(from_owned) } else { quote!(from_driver) };
             let fetch = quote!(&|#(#parameters),*| #c_call);
-            return quote!(#safety unsafe { call.enumerate(&[#(sys::#empty_on),*], FromDriver::#ownership, #fetch) });
+            let list = quote!(call.enumerate(&[#(sys::#empty_on),*], FromDriver::#ownership, #fetch));
+            let to_each = give_parents(quote!(give_to_each));
+            return quote!(#safety unsafe { #list #to_each });
         }
         Invocation::Query { parameters: parameters @ [key, ..], .. } => {
             let subject = optional((method.receiver == Receiver::Object).then(|| quote!(self.0.raw)));
@@ -188,11 +207,12 @@ fn invoke(method: &Method, c_call: &TokenStream) -> TokenStream {
         Invocation::Status { build_logs: false } => (quote!(call.check(#c_call)?;), None),
         Invocation::Status { build_logs: true } => (quote!(call.check_build(#c_call, self)?;), None),
         Invocation::Creation { status, build_logs: false } => {
-            (checked(status), Some(Outcome::Fallible(quote!(FromDriver::from_owned(returned, call)))))
+            (checked(status), Some(Outcome::Fallible(quote!(FromDriver::from_owned(returned, call) #to_one))))
         }
-        Invocation::Creation { status, build_logs: true } => {
-            (quote!(let returned = #c_call;), Some(Outcome::Fallible(quote!(call.check_link(returned, #status)))))
-        }
+        Invocation::Creation { status, build_logs: true } => (
+            quote!(let returned = #c_call;),
+            Some(Outcome::Fallible(quote!(call.check_link(returned, #status) #to_one))),
+        ),
         Invocation::Pointer { status } => (checked(status), Some(Outcome::Plain(quote!(returned)))),
         Invocation::NullablePointer => (quote!(), Some(Outcome::Plain(quote!(NonNull::new(#c_call))))),
     };

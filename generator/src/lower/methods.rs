@@ -11,7 +11,9 @@ use super::classes::Classes;
 use super::names::{self, Namespace};
 use super::roles::{self, Part};
 use super::{Result, about, fit, invalid, raw};
-use crate::plan::{About, Argument, Invocation, Method, Name, Passing, Receiver, Slot, Ty};
+use crate::plan::{
+    About, Argument, Conversion, Elements, Invocation, Method, Name, Parent, Passing, Receiver, Slot, Ty,
+};
 
 /// The value of `on` for a command that belongs to no object.
 const LIBRARY: &str = "library";
@@ -83,6 +85,18 @@ fn wrap(classes: &Classes, c_name: &str, item: &Item<Command>, annotation: &anno
     }
     let with_callback = plain.has_optional_callback().then(|| wrapper(true).method());
     [plain.method()].into_iter().chain(with_callback).collect::<Result<_>>().map(Wrapped::Methods)
+}
+
+/// Queries of a new object can hand out any object that it was made from.
+fn parents(invocation: &Invocation, arguments: &[Argument]) -> Vec<Parent> {
+    let creates = matches!(invocation, Invocation::Creation { .. } | Invocation::Enumeration { owned: true, .. });
+    let parents = arguments.iter().filter(|_| creates).filter_map(|Argument { name, passing, .. }| match passing {
+        Passing::Receiver => Some(Parent::Receiver),
+        Passing::Value(Conversion::Object) => Some(Parent::Object(name.clone())),
+        Passing::Slice { elements: Elements::Objects, .. } => Some(Parent::Objects(name.clone())),
+        _ => None,
+    });
+    parents.collect()
 }
 
 struct Wrapper<'a> {
@@ -176,6 +190,7 @@ impl<'a> Wrapper<'a> {
             slot: Slot { table: about.origin.module.clone(), command: Name::new(self.c_name) },
             lock: self.annotation.lock,
             guard: self.annotation.guard.as_deref().filter(|_| !self.parameters.with_callback).map(Name::new),
+            parents: parents(&invocation, &arguments),
             arguments,
             invocation,
             output: if outputs.len() == 1 { outputs.remove(0) } else { Ty::Tuple(outputs) },

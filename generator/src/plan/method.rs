@@ -16,9 +16,17 @@ pub(crate) struct Method {
     pub guard: Option<Name>,
     /// One for each C parameter, in C's order.
     pub arguments: Vec<Argument>,
+    /// The objects that what it creates must keep open.
+    pub parents: Vec<Parent>,
     pub invocation: Invocation,
     /// What it returns on success.
     pub output: Ty,
+}
+
+pub(crate) enum Parent {
+    Receiver,
+    Object(Name),
+    Objects(Name),
 }
 
 /// Where the pointer to a command is.

@@ -7,6 +7,7 @@ mod extensions;
 mod guards;
 mod images;
 mod kernels;
+mod lineage;
 mod memory;
 mod objects;
 mod programs;

@@ -79,9 +79,22 @@ fn raw_handles_carry_their_reference() -> Result<()> {
     let context = unsafe { Context::from_raw(driver.library(), raw)? };
     assert!(context.supports(Version::V2_0) && !context.supports(Version::V2_1));
     let memory = unsafe { Mem::from_raw(&context, buffer(&context, 4).into_raw())? };
-    assert_eq!([driver.references(raw), driver.references(memory.as_raw())], [Some(1); 2]);
+    // The memory holds a reference to its context.
+    assert_eq!([driver.references(raw), driver.references(memory.as_raw())], [Some(2), Some(1)]);
     assert_refused(driver, "from_raw: the handle is null", || unsafe { Mem::from_raw(&context, ptr::null_mut()) });
     drop((context, memory));
+    driver.assert_clean();
+    Ok(())
+}
+
+#[test]
+fn an_event_never_hands_out_a_queue_or_a_context_that_has_been_dropped() -> Result<()> {
+    use clad::info::EventInfo;
+    let driver = Driver::new();
+    let event = driver.queue().with_event().marker()?;
+    assert_eq!(event.info(EventInfo::COMMAND_QUEUE)?, None);
+    assert!(event.info(EventInfo::CONTEXT).unwrap_err().to_string().contains("every handle has been dropped"));
+    drop(event);
     driver.assert_clean();
     Ok(())
 }

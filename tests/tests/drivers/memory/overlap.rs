@@ -1,8 +1,6 @@
-use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clad::memory::{Rect, scope};
-use clad::types::ExecutionStatus;
 use clad::{Buffer, Queue, Result};
 
 use super::{counting, message};
@@ -57,19 +55,28 @@ fn an_owned_transfer_gives_its_memory_back() -> Result<()> {
     Ok(())
 }
 
-/// AddressSanitizer is what would see a write to freed memory here.
-#[test]
-#[ignore = "needs an OpenCL driver"]
-fn a_gated_read_returns_at_once_and_survives_being_dropped_or_forgotten() -> Result<()> {
-    let queue = Queue::best()?;
-    let buffer = counting(&queue, 4096);
-    let gate = queue.context()?.user_event()?;
-    let [dropped, forgotten, kept] =
-        [(); 3].map(|()| buffer.read_owned(queue.after(&[&gate]), .., vec![0; 4096]).unwrap());
-    assert_ne!(kept.event().status()?, ExecutionStatus::COMPLETE);
-    drop((dropped, buffer));
-    mem::forget(forgotten);
-    gate.complete()?;
-    assert!(pollster::block_on(kept)?.into_iter().eq(0..4096));
-    Ok(())
+/// Oclgrind's flush blocks until the user event is set.
+mod not_oclgrind {
+    use std::mem;
+
+    use clad::types::ExecutionStatus;
+
+    use super::*;
+
+    /// AddressSanitizer is what would see a write to freed memory here.
+    #[test]
+    #[ignore = "needs a driver other than Oclgrind"]
+    fn a_gated_read_returns_at_once_and_survives_being_dropped_or_forgotten() -> Result<()> {
+        let queue = Queue::best()?;
+        let buffer = counting(&queue, 4096);
+        let gate = queue.context()?.user_event()?;
+        let [dropped, forgotten, kept] =
+            [(); 3].map(|()| buffer.read_owned(queue.after(&[&gate]), .., vec![0; 4096]).unwrap());
+        assert_ne!(kept.event().status()?, ExecutionStatus::COMPLETE);
+        drop((dropped, buffer));
+        mem::forget(forgotten);
+        gate.complete()?;
+        assert!(pollster::block_on(kept)?.into_iter().eq(0..4096));
+        Ok(())
+    }
 }
