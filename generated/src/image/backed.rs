@@ -10,7 +10,7 @@ use crate::glue::lineage::{Parents, kin};
 use crate::info::{DeviceInfo, MemInfo};
 use crate::memory::{mismatch, volume};
 use crate::types::{Extension, ImageFormat, MemFlags, MemObjectType, Version};
-use crate::{Buffer, Error, ErrorKind, Queue, Result};
+use crate::{Buffer, Error, ErrorKind, Mem, Queue, Result};
 
 const NAME: &str = "from_buffer";
 
