@@ -299,7 +299,10 @@ impl Context {
         let function = call
             .function(call.dispatch.tables.arm_shared_virtual_memory.clSVMAllocARM)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe { Ok(NonNull::new(function(self.as_raw(), flags.0, size, alignment))) }
+        unsafe {
+            let returned = function(self.as_raw(), flags.0, size, alignment);
+            Ok(NonNull::new(returned))
+        }
     }
     /// Frees shared virtual memory at once.
     ///

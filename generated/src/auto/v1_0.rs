@@ -2292,7 +2292,10 @@ impl Library {
             .function(call.dispatch.tables.v1_0.clGetExtensionFunctionAddress)?;
         let func_name = call.text("func_name", Some(func_name))?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe { Ok(NonNull::new(function(func_name.as_ptr()))) }
+        unsafe {
+            let returned = function(func_name.as_ptr());
+            Ok(NonNull::new(returned))
+        }
     }
     /// Lists the installed platforms.
     ///

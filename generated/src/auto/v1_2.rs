@@ -835,7 +835,10 @@ impl Platform {
             )?;
         let func_name = call.text("func_name", Some(func_name))?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe { Ok(NonNull::new(function(self.as_raw(), func_name.as_ptr()))) }
+        unsafe {
+            let returned = function(self.as_raw(), func_name.as_ptr());
+            Ok(NonNull::new(returned))
+        }
     }
     /// Hints that the platform's compiler may be unloaded until a build needs it again.
     ///

@@ -428,7 +428,10 @@ impl Context {
         let call = Call::new("clSVMAlloc", self.0.dispatch);
         let function = call.function(call.dispatch.tables.v2_0.clSVMAlloc)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe { Ok(NonNull::new(function(self.as_raw(), flags.0, size, alignment))) }
+        unsafe {
+            let returned = function(self.as_raw(), flags.0, size, alignment);
+            Ok(NonNull::new(returned))
+        }
     }
     /// Frees shared virtual memory at once, without waiting for commands.
     ///

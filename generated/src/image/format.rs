@@ -25,14 +25,14 @@ impl ImageFormat {
             Order::SRGBA | Order::SBGRA | Order::SRGBX => 4,
             _ => return None,
         };
+        // The types of `cl_ext_image_unsigned_10x6_12x4_14x2` go by number, since older registries lack them.
         let size: usize = match (self.channel_data_type, self.channel_order) {
             (Type::UNORM_SHORT_565 | Type::UNORM_SHORT_555, Order::RGB | Order::RGBX) => 2,
             (Type::UNORM_INT_101010, Order::RGB | Order::RGBX) => 4,
             (Type::UNORM_INT_101010_2, Order::RGBA) | (Type::UNORM_INT_2_101010_EXT, Order::ABGR) => 4,
             (Type::SNORM_INT8 | Type::UNORM_INT8 | Type::SIGNED_INT8 | Type::UNSIGNED_INT8, _) => channels,
             (Type::SNORM_INT16 | Type::UNORM_INT16 | Type::SIGNED_INT16 | Type::UNSIGNED_INT16, _)
-            | (Type::UNORM_INT10X6_EXT | Type::UNORM_INT12X4_EXT | Type::UNORM_INT14X2_EXT, _)
-            | (Type::UNSIGNED_INT10X6_EXT | Type::UNSIGNED_INT12X4_EXT | Type::UNSIGNED_INT14X2_EXT, _)
+            | (Type(0x10E1 | 0x10E6..=0x10EA), _)
             | (Type::HALF_FLOAT, _) => 2 * channels,
             (Type::SIGNED_INT32 | Type::UNSIGNED_INT32 | Type::FLOAT, _) => 4 * channels,
             _ => return None,
@@ -77,7 +77,8 @@ impl Color {
         let wanted = match format.channel_data_type {
             Type::SIGNED_INT8 | Type::SIGNED_INT16 | Type::SIGNED_INT32 => "i32",
             Type::UNSIGNED_INT8 | Type::UNSIGNED_INT16 | Type::UNSIGNED_INT32 => "u32",
-            Type::UNSIGNED_INT10X6_EXT | Type::UNSIGNED_INT12X4_EXT | Type::UNSIGNED_INT14X2_EXT => "u32",
+            // `UNSIGNED_INT10X6_EXT` to `UNSIGNED_INT14X2_EXT`.
+            Type(0x10E6..=0x10E8) => "u32",
             _ => "f32",
         };
         if given == wanted {

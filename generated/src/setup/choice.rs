@@ -82,7 +82,8 @@ fn full_name(platform: &Platform, device: &Device) -> String {
 fn rank(device: &Device) -> Result<Option<(u8, u64)>> {
     let class = match device.info(DeviceInfo::TYPE)? {
         types if types.contains(DeviceType::CPU) => 1,
-        // OpenCL 1.0 lacks the query, and 2.0 deprecates it.
+        // OpenCL 1.0 lacks the query.
+        #[allow(deprecated, reason = "some registries deprecate it, and nothing replaces it")]
         types if types.contains(DeviceType::GPU) && device.info(DeviceInfo::HOST_UNIFIED_MEMORY).unwrap_or(false) => 3,
         types if types.contains(DeviceType::GPU) => 4,
         types if types.contains(DeviceType::ACCELERATOR) => 2,

@@ -214,7 +214,9 @@ fn invoke(method: &Method, c_call: &TokenStream) -> TokenStream {
             Some(Outcome::Fallible(quote!(call.check_link(returned, #status) #to_one))),
         ),
         Invocation::Pointer { status } => (checked(status), Some(Outcome::Plain(quote!(returned)))),
-        Invocation::NullablePointer => (quote!(), Some(Outcome::Plain(quote!(NonNull::new(#c_call))))),
+        Invocation::NullablePointer => {
+            (quote!(let returned = #c_call;), Some(Outcome::Plain(quote!(NonNull::new(returned)))))
+        }
     };
     let stores = method.arguments.iter().filter(|argument| matches!(argument.passing, Passing::OptionalOut(_)));
     let stores = stores.map(|argument| &argument.name);

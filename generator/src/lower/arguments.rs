@@ -178,7 +178,7 @@ impl<'a> Parameters<'a> {
         match self.classes.catalog.primitive(ty) {
             Some(Primitive::Char) => Ok(Mapped { ty: raw::ty(self.classes.catalog, ty), conversion: Conversion::None }),
             _ if values::holds_text(self.classes, ty) => invalid(format!("`{ty}` holds text, so it is only a result")),
-            _ => self.classes.map(ty),
+            _ => self.classes.check_passable(ty).and_then(|()| self.classes.map(ty)),
         }
     }
 
@@ -233,7 +233,9 @@ impl<'a> Parameters<'a> {
 
     fn out(&self, parameter: &Declaration, len: Option<&str>, optional: bool) -> Result<Lowered> {
         let element = self.element(parameter)?;
-        let primitive = self.classes.catalog.primitive(pointee(parameter, &None)?);
+        let c_type = pointee(parameter, &None)?;
+        self.classes.check_passable(c_type)?;
+        let primitive = self.classes.catalog.primitive(c_type);
         Ok(match (len, optional) {
             (None, _) if matches!(primitive, Some(Primitive::Void | Primitive::Char)) => {
                 return invalid(format!("`{parameter}` does not say how much is written"));

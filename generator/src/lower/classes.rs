@@ -117,6 +117,10 @@ impl<'a> Classes<'a> {
         };
         let rename = object.map_or(&annotation.rename, |object| &object.rename);
         let name = names::type_name(c_name, rename.as_ref());
+        // Modules and Rust's own numbers have the lower-case names.
+        if name.as_str().starts_with(|c: char| c.is_ascii_lowercase()) {
+            return invalid(format!("`{name}` must start with a capital"));
+        }
         namespace.claim(&name, c_name)?;
         Ok(Some((class, name)))
     }

@@ -55,7 +55,10 @@ impl Fit<'_> {
             Role::Ref { ty, .. } => self.points_to(ty),
             Role::Slice { ty, written: false, .. } => self.points_to(ty),
             Role::Slice { ty, .. } => self.is_written().and(self.points_to(ty)),
-            Role::Out { .. } | Role::Enumerate { .. } => self.is_written(),
+            Role::Out { .. } => self.is_written(),
+            Role::Enumerate { empty_on, .. } => {
+                self.is_written().and(empty_on.iter().try_for_each(|it| self.is_status(it)))
+            }
             Role::String { .. } => self.is_written_as("const char*"),
             Role::Query { .. } => self.is_written_as("void*"),
             Role::QueryInput { .. } => self.is_written_as("const void*"),
@@ -96,6 +99,12 @@ impl Fit<'_> {
 
     fn is_written(&self) -> Result<()> {
         self.demand(matches!(self.parameter.ty, CType::Pointer { to_const: false, .. }), "a pointer without `const`")
+    }
+
+    fn is_status(&self, constant: &str) -> Result<()> {
+        let ty = self.catalog.constant_c_type(constant, self.catalog.constant(constant)?);
+        let is_status = self.catalog.same_type(&ty, &CType::Primitive(Primitive::Int32));
+        if is_status { Ok(()) } else { invalid(format!("`{constant}` is no status code")) }
     }
 
     /// An annotation can say what a `void*` points to, narrow a number, or make an array of one element.

@@ -4,7 +4,8 @@ use clad_registry::c::{CType, Primitive};
 use clad_registry::model::Type;
 
 use super::catalog::{Catalog, member_types};
-use super::raw;
+use super::classes::{Class, Classes};
+use super::{Result, invalid, raw};
 
 impl Catalog<'_> {
     /// Whether Rust takes the two for one type.
@@ -36,5 +37,17 @@ impl Catalog<'_> {
             first.len() == second.len() && first.iter().zip(second).all(|(one, other)| self.same_type(one, other))
         });
         are_copies || self.same_type(first, second)
+    }
+}
+
+impl Classes<'_> {
+    /// A typed struct converts to and from its own C struct, and not a copy of that.
+    pub(super) fn check_passable(&self, ty: &CType) -> Result<()> {
+        match (self.class_of(ty), &self.annotation(&ty.to_string()).same_as) {
+            (Some((Class::Struct, _)), Some(own)) if !self.catalog.same_type(ty, &CType::Named(own.clone())) => {
+                invalid(format!("`{ty}` is a copy of `{own}`, so only a query can give it"))
+            }
+            _ => Ok(()),
+        }
     }
 }

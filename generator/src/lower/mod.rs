@@ -40,6 +40,10 @@ pub(crate) fn lower(registry: &Registry, annotations: &Annotations, scope: Scope
     let (mut registry, mut annotations) = (registry.clone(), annotations.clone());
     let mut problems = kept::restore(&mut registry, &mut annotations);
     problems.extend(screen::screen(&mut registry, &annotations));
+    if registry.versions.is_empty() {
+        problems.push(Problem { file: None, entry: "versions".into(), fault: Fault::Invalid("there is none".into()) });
+        return (Plan::default(), Coverage::default(), problems);
+    }
     let catalog = Catalog::new(&registry, &annotations);
     let raw = raw::lower(&catalog);
     let (typed, coverage) = (scope == Scope::Full).then(|| typed(&Classes::new(&catalog))).unzip();

@@ -11,6 +11,7 @@ use clad_registry::model::Version;
 
 pub(crate) use self::{method::*, raw::*, rust::*, typed::*};
 
+#[derive(Default)]
 pub(crate) struct Plan {
     pub raw: Raw,
     pub typed: Option<Typed>,

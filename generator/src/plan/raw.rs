@@ -5,6 +5,7 @@ use clad_registry::model::Value;
 
 use super::{About, Name, Ty};
 
+#[derive(Default)]
 pub(crate) struct Raw {
     pub types: Vec<RawType>,
     pub constants: Vec<RawConstant>,

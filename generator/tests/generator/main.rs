@@ -2,6 +2,7 @@
 
 mod coverage;
 mod listing;
+mod mutations;
 mod output;
 mod problems;
 

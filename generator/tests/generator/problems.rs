@@ -177,12 +177,14 @@ problems! {
         "commands.clMeasureRows", "takes a `int32_t*`";
     an_event_without_a_wait_list: "[commands.clEnqueueWeave]" => "[commands.clEnqueueWeave]\nparameters.event_wait_list = { role = \"null\" }";
         "commands.clEnqueueWeave", "an `event` needs a `wait_list`";
+    an_empty_list_on_no_status: "[\"CL_NO_MILL\"]" => "[\"CL_TRUE\"]"; "commands.clGetMillIDs", "`CL_TRUE` is no status code";
     a_lock_without_an_object: "lock = \"discovery\"" => "lock = \"receiver\""; "commands.clGetMillIDs", "needs one object";
     two_parameters_with_one_name: "<name>blocking" => "<name>numEvents"; "commands.clEnqueueWeave", "taken by `numEvents`";
 }
 
 // Types that the runtime could not hold.
 problems! {
+    a_lower_case_type: "rename = \"Stain\"" => "rename = \"bool\""; "types.cl_stain_ext", "must start with a capital";
     narrow_flags: "cl_fibre = { " => "cl_fibre = { kind = \"flags\", "; "types.cl_fibre", "unsigned 64-bit";
     a_wide_bool: "cl_loom_flags = { " => "cl_loom_flags = { kind = \"bool\", "; "types.cl_loom_flags", "unsigned 32-bit";
     a_narrow_property_list: "[properties.cl_loom_properties]" => "[properties.cl_fibre]"; "types.cl_fibre", "`intptr_t`";
@@ -238,4 +240,10 @@ fn compatible_revisions_lapse_when_the_registry_moves_on() {
     let loads_old = |edits| edited(edits).files["generated/src/auto/capabilities.rs"].contains("new(0, 9, 4)");
     assert!(loads_old(&[]));
     assert!(!loads_old(&[("revision=\"0.9.5\"", "revision=\"0.9.6\"")]));
+}
+
+#[test]
+fn a_registry_without_a_version_gives_nothing() {
+    let generated = clad_generator::generate(&Default::default(), &Default::default(), clad_generator::Scope::Full);
+    assert_eq!(generated.problems[0].to_string(), "versions: there is none");
 }

@@ -118,3 +118,13 @@ fn properties_choose_the_call_that_takes_them() -> Result<()> {
     assert_eq!(driver.last("clCreateImageWithProperties").word("flags"), sys::CL_MEM_COPY_HOST_PTR);
     Ok(())
 }
+
+#[test]
+fn the_padded_channel_types_take_two_bytes() {
+    let normalised = [ChannelType::UNORM_INT10X6_EXT, ChannelType::UNORM_INT12X4_EXT, ChannelType::UNORM_INT14X2_EXT];
+    let unsigned =
+        [ChannelType::UNSIGNED_INT10X6_EXT, ChannelType::UNSIGNED_INT12X4_EXT, ChannelType::UNSIGNED_INT14X2_EXT];
+    for channel in [normalised, unsigned].concat() {
+        assert_eq!(ImageFormat::new(ChannelOrder::R, channel).pixel_size(), Some(2), "{channel:?}");
+    }
+}
