@@ -62,7 +62,7 @@ impl Listing {
     /// A type of the typed API that has become an alias of another is that other type, with all of its members.
     fn under_new_names(&self, new: &Self) -> Self {
         let renames = new.0.iter().filter(|(path, _)| !path.starts_with("sys::")).filter_map(|(path, line)| {
-            let target = line.declaration.strip_prefix("type = ")?;
+            let target = line.declaration.strip_prefix("type = ").filter(|target| !target.contains("::"))?;
             self.0.get(path).filter(|old| !old.declaration.starts_with("type = "))?;
             Some((path.rsplit("::").next()?, target))
         });

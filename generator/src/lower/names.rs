@@ -8,8 +8,8 @@ use super::{Result, invalid};
 use crate::plan::{Name, Origin};
 
 /// The locals and functions that the body of a wrapper uses.
-const LOCALS: &str = "address_or_null addresses_of call function input_or_null keys_or_null kin lengths_of parents returned size_of_val \
-    start_or_null start_or_null_mut text_of";
+const LOCALS: &str = "address_or_null addresses_of call function input_or_null keys_or_null kin lengths_of parents \
+    returned size_of_val start_or_null start_or_null_mut text_of";
 
 pub(super) fn type_name(c_name: &str, rename: Option<&String>) -> Name {
     rename.map_or_else(|| Name::new(&c_name.trim_start_matches("cl_").to_upper_camel_case()), |name| Name::new(name))
