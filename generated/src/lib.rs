@@ -45,10 +45,10 @@ pub use {
     auto::objects::*,
     enqueue::{Completion, Enqueue},
     error::{BuildLog, Error, ErrorKind, Result},
-    image::Image,
-    kernel::TypedKernel,
+    image::object::Image,
+    kernel::typed::TypedKernel,
     loader::{Library, LoadError},
-    memory::Buffer,
+    memory::buffer::Buffer,
 };
 
 /// The objects that extensions add.

@@ -1,66 +1,53 @@
 //! Creates images.
 
 use std::ffi::c_void;
+use std::marker::PhantomData;
 
 use bytemuck::Pod;
 
 use super::format::check_pixel;
 use super::kind::three;
-use super::{Image, ImageKind};
+use super::{D2, Image, ImageKind};
 use crate::info::DeviceInfo;
 use crate::memory::usage::Usage;
 use crate::memory::{BufferBuilder, check_flags, same_len, volume, zeros};
 use crate::properties::MemProperties;
 use crate::types::{ImageFormat, MemFlags, MemObjectType as Type, Version};
-use crate::{Context, Error, Mem, Queue, Result, sys};
+use crate::{Buffer, Context, Error, Mem, Queue, Result, sys};
 
-/// Creates an [`Image`] with flags or properties.
+/// Creates an [`Image`] with flags or properties. [`Image::builder`] makes one.
 ///
 /// ```no_run
 /// # let queue = clad::Queue::best()?;
+/// use clad::Image;
 /// use clad::types::{ChannelOrder, ChannelType, ImageFormat, MemFlags};
-/// use clad::{Image, image::ImageBuilder};
 ///
 /// let format = ImageFormat::new(ChannelOrder::RGBA, ChannelType::FLOAT);
-/// let target: Image<[f32; 4]> = ImageBuilder::new().flags(MemFlags::WRITE_ONLY).zeroed(&queue, format, [64, 64])?;
+/// let target = Image::<[f32; 4]>::builder().flags(MemFlags::WRITE_ONLY).zeroed(&queue, format, [64, 64])?;
 /// # Ok::<(), clad::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[must_use]
-pub struct ImageBuilder(BufferBuilder);
+pub struct ImageBuilder<P, K = D2>(BufferBuilder<P>, PhantomData<K>);
 
-impl ImageBuilder {
-    /// An image that kernels and the host can read and write.
-    #[inline]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
+impl<P: Pod, K: ImageKind> ImageBuilder<P, K> {
     /// As [`BufferBuilder::flags`].
-    #[inline]
     pub fn flags(self, flags: MemFlags) -> Self {
-        Self(self.0.flags(flags))
+        Self(self.0.flags(flags), self.1)
     }
 
     /// As [`BufferBuilder::properties`].
-    #[inline]
     pub fn properties(self, properties: MemProperties) -> Self {
-        Self(self.0.properties(properties))
+        Self(self.0.properties(properties), self.1)
     }
 
     /// As [`Image::from_slice`].
-    pub fn copy_of<P: Pod, K: ImageKind>(
-        &self,
-        queue: &Queue,
-        format: ImageFormat,
-        size: K::Axes,
-        pixels: &[P],
-    ) -> Result<Image<P, K>> {
+    pub fn from_slice(&self, queue: &Queue, format: ImageFormat, size: K::Axes, pixels: &[P]) -> Result<Image<P, K>> {
         const NAME: &str = "from_slice";
         let len = Image::<P, K>::check(NAME, queue, self.0.flags, format, size)?;
         same_len(NAME, ("the image", len), ("the host slice", pixels.len()))?;
         if K::TYPE == Type::IMAGE1D_BUFFER {
-            return Image::over(queue, &mut self.0.copy_of(queue, pixels)?, format, size, len);
+            return Image::over(queue, &mut self.0.from_slice(queue, pixels)?, format, size, len);
         }
         let (context, host) = (queue.context()?, pixels.as_ptr().cast_mut().cast());
         // SAFETY: the slice has a `P` for each position, and a `P` is as large as a pixel.
@@ -69,15 +56,10 @@ impl ImageBuilder {
     }
 
     /// As [`Image::zeroed`].
-    pub fn zeroed<P: Pod, K: ImageKind>(
-        &self,
-        queue: &Queue,
-        format: ImageFormat,
-        size: K::Axes,
-    ) -> Result<Image<P, K>> {
+    pub fn zeroed(&self, queue: &Queue, format: ImageFormat, size: K::Axes) -> Result<Image<P, K>> {
         // A fill would need OpenCL 1.2, and need not write the bits that a format ignores.
         let len = Image::<P, K>::check("zeroed", queue, self.0.flags, format, size)?;
-        self.copy_of(queue, format, size, &zeros("zeroed", len)?)
+        self.from_slice(queue, format, size, &zeros("zeroed", len)?)
     }
 
     /// `host` must hold the whole image, with no gaps.
@@ -112,12 +94,17 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
     ///
     /// The format must be among the [supported ones](Self::supported_formats), and no axis may be 0.
     pub fn from_slice(queue: &Queue, format: ImageFormat, size: K::Axes, pixels: &[P]) -> Result<Self> {
-        ImageBuilder::new().copy_of(queue, format, size, pixels)
+        Self::builder().from_slice(queue, format, size, pixels)
     }
 
     /// As [`Image::from_slice`], with every byte 0.
     pub fn zeroed(queue: &Queue, format: ImageFormat, size: K::Axes) -> Result<Self> {
-        ImageBuilder::new().zeroed(queue, format, size)
+        Self::builder().zeroed(queue, format, size)
+    }
+
+    /// Starts an image with flags or properties. Without any, kernels and the host can read and write it.
+    pub fn builder() -> ImageBuilder<P, K> {
+        ImageBuilder(Buffer::builder(), PhantomData)
     }
 
     /// The formats that an image of this type can have in the queue's context, if kernels use it as `flags` say.

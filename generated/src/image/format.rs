@@ -56,6 +56,7 @@ pub(super) fn check_pixel<P>(operation: &'static str, format: ImageFormat, size:
 ///
 /// A depth image takes its value from the first.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Color {
     /// For normalised and floating-point channels.
     Float([f32; 4]),

@@ -22,7 +22,7 @@ pub trait Described {
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident: $axes:literal, $type:ident, $kernel_types:expr;)*) => {$(
         $(#[$doc])*
-        #[derive(Debug)]
+        #[derive(Clone, Copy, Debug)]
         pub enum $kind {}
 
         impl ImageKind for $kind {

@@ -10,7 +10,7 @@ mod copy;
 mod format;
 mod kind;
 mod mapping;
-mod object;
+pub(crate) mod object;
 mod region;
 mod sampler;
 
@@ -18,5 +18,5 @@ pub use self::builder::ImageBuilder;
 pub use self::format::Color;
 pub use self::kind::{D1, D1Array, D1Buffer, D2, D2Array, D3, ImageKind};
 pub use self::mapping::{ImageMapping, ImageMappingMut};
-pub use self::object::Image;
+pub(crate) use self::object::Image;
 pub use self::region::{ImagePart, Region};

@@ -37,7 +37,7 @@ pub trait Bind {
     unsafe fn bind(&self, target: Target<'_>) -> Result<Use<'_>>;
 }
 
-/// The type of one parameter in the signature of a [`TypedKernel`](super::TypedKernel).
+/// The type of one parameter in the signature of a [`TypedKernel`](crate::TypedKernel).
 ///
 /// It is a [`KernelArg`]. Device objects go by reference: `&` if the kernel reads them, and `&mut` if it writes them.
 pub trait KernelParam: Declare {

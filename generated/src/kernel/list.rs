@@ -4,7 +4,7 @@ use super::argument::{Bind, KernelArg, KernelParam, Target};
 use super::signature::Signature;
 use crate::Result;
 
-/// The signature of a [`TypedKernel`](super::TypedKernel): a tuple of up to 16 [`KernelParam`]s, or [`Dynamic`].
+/// The signature of a [`TypedKernel`](crate::TypedKernel): a tuple of up to 16 [`KernelParam`]s, or [`Dynamic`].
 pub trait KernelParams: List {}
 
 impl<T: List> KernelParams for T {}

@@ -4,9 +4,8 @@ pub(crate) mod argument;
 mod list;
 mod range;
 pub(crate) mod signature;
-mod typed;
+pub(crate) mod typed;
 
 pub use self::argument::{KernelArg, KernelParam, Local};
 pub use self::list::{Dynamic, KernelParams};
 pub use self::range::NdRange;
-pub use self::typed::TypedKernel;

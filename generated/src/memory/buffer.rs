@@ -8,7 +8,7 @@ use bytemuck::Pod;
 
 use super::part::{self, Memory, Part, Tracked, nothing, same_len, within};
 use super::usage::Usage;
-use super::{BufferBuilder, Pending, TransferError};
+use super::{Pending, TransferError};
 use crate::info::MemInfo;
 use crate::types::{BufferRegion, MemFlags, MemObjectType};
 use crate::{Completion, Enqueue, Error, Mem, Queue, Result};
@@ -41,12 +41,12 @@ pub struct Buffer<T> {
 impl<T: Pod> Buffer<T> {
     /// A copy of `data`, in the queue's context.
     pub fn from_slice(queue: &Queue, data: &[T]) -> Result<Self> {
-        BufferBuilder::new().copy_of(queue, data)
+        Self::builder().from_slice(queue, data)
     }
 
     /// `len` zeros. This blocks until they are written.
     pub fn zeroed(queue: &Queue, len: usize) -> Result<Self> {
-        BufferBuilder::new().zeroed(queue, len)
+        Self::builder().zeroed(queue, len)
     }
 
     /// A buffer that keeps its contents in `data`, which a device that shares the host's memory can use without a
@@ -55,7 +55,7 @@ impl<T: Pod> Buffer<T> {
     where
         T: Send,
     {
-        BufferBuilder::new().owning(queue, data)
+        Self::builder().from_vec(queue, data)
     }
 
     /// Gives a type to a buffer that was made in another way.

@@ -1,6 +1,7 @@
 //! Creates buffers.
 
 use std::ffi::c_void;
+use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ptr;
 
@@ -41,57 +42,60 @@ pub(super) fn size_of_array(operation: &'static str, len: usize, element_size: u
     })
 }
 
-/// Creates a [`Buffer`] with flags or properties.
+/// Creates a [`Buffer`] with flags or properties. [`Buffer::builder`] makes one.
 ///
 /// ```no_run
 /// # let queue = clad::Queue::best()?;
-/// use clad::{memory::BufferBuilder, types::MemFlags};
+/// use clad::{Buffer, types::MemFlags};
 ///
-/// let weights = BufferBuilder::new().flags(MemFlags::READ_ONLY).copy_of(&queue, &[0.25_f32; 4])?;
+/// let weights = Buffer::builder().flags(MemFlags::READ_ONLY).from_slice(&queue, &[0.25_f32; 4])?;
 /// # Ok::<(), clad::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[must_use]
-pub struct BufferBuilder {
+pub struct BufferBuilder<T> {
     pub(crate) flags: MemFlags,
     pub(crate) properties: Option<MemProperties>,
+    element: PhantomData<fn() -> T>,
 }
 
-impl BufferBuilder {
-    /// A buffer that kernels and the host can read and write.
-    #[inline]
-    pub fn new() -> Self {
-        Self::default()
+impl<T: Pod> Buffer<T> {
+    /// Starts a buffer with flags or properties. Without any, kernels and the host can read and write it.
+    pub fn builder() -> BufferBuilder<T> {
+        BufferBuilder { flags: MemFlags::empty(), properties: None, element: PhantomData }
     }
+}
 
+impl<T: Pod> BufferBuilder<T> {
     /// Sets the access flags of kernels and of the host, and `ALLOC_HOST_PTR`. Any other makes creation an error.
-    #[inline]
     pub fn flags(self, flags: MemFlags) -> Self {
         Self { flags, ..self }
     }
 
     /// Sets properties, which need OpenCL 3.0.
-    #[inline]
     pub fn properties(self, properties: MemProperties) -> Self {
         Self { properties: Some(properties), ..self }
     }
 
     /// As [`Buffer::from_slice`].
-    pub fn copy_of<T: Pod>(&self, queue: &Queue, data: &[T]) -> Result<Buffer<T>> {
+    pub fn from_slice(&self, queue: &Queue, data: &[T]) -> Result<Buffer<T>> {
         let context = queue.info(QueueInfo::CONTEXT)?;
         Ok(Buffer::new(self.copy_of_bytes(&context, bytemuck::cast_slice(data))?, data.len(), Usage::new(context)))
     }
 
     /// As [`Buffer::zeroed`].
-    pub fn zeroed<T: Pod>(&self, queue: &Queue, len: usize) -> Result<Buffer<T>> {
+    pub fn zeroed(&self, queue: &Queue, len: usize) -> Result<Buffer<T>> {
         let context = queue.info(QueueInfo::CONTEXT)?;
-        Ok(Buffer::new(self.zeroed_bytes(&context, queue, len, size_of::<T>())?, len, Usage::new(context)))
+        Ok(Buffer::new(self.zeroed_bytes(&context, queue, len)?, len, Usage::new(context)))
     }
 
     /// As [`Buffer::from_vec`].
-    pub fn owning<T: Pod + Send>(&self, queue: &Queue, data: Vec<T>) -> Result<Buffer<T>, TransferError<T>> {
+    pub fn from_vec(&self, queue: &Queue, data: Vec<T>) -> Result<Buffer<T>, TransferError<T>>
+    where
+        T: Send,
+    {
         if size_of_val(data.as_slice()) == 0 {
-            return self.copy_of(queue, &data).map_err(|error| TransferError::new(error, data));
+            return self.from_slice(queue, &data).map_err(|error| TransferError::new(error, data));
         }
         // The driver's callback frees it, or else it goes back to the caller.
         let mut data = ManuallyDrop::new(data);
@@ -118,8 +122,8 @@ impl BufferBuilder {
         unsafe { self.create(context, MemFlags::COPY_HOST_PTR, bytes.len(), bytes.as_ptr().cast_mut().cast()) }
     }
 
-    fn zeroed_bytes(&self, context: &Context, queue: &Queue, len: usize, element_size: usize) -> Result<Mem> {
-        let size = size_of_array("zeroed", len, element_size)?;
+    fn zeroed_bytes(&self, context: &Context, queue: &Queue, len: usize) -> Result<Mem> {
+        let size = size_of_array("zeroed", len, size_of::<T>())?;
         if size == 0 || !queue.supports(Version::V1_2) {
             return self.copy_of_bytes(context, &zeros("zeroed", size)?);
         }

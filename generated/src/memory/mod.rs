@@ -4,7 +4,7 @@
 //! unspecified contents and nothing worse, because the host sees device memory only through a [`Mapping`], and a
 //! mapping starts only once every such command has ended.
 
-mod buffer;
+pub(crate) mod buffer;
 mod builder;
 mod mapping;
 mod part;
@@ -18,7 +18,7 @@ pub(crate) mod usage;
 #[doc(no_inline)]
 pub use bytemuck::{Pod, Zeroable};
 
-pub use self::buffer::Buffer;
+pub(crate) use self::buffer::Buffer;
 pub use self::builder::BufferBuilder;
 pub use self::mapping::{Mapping, MappingMut};
 pub use self::part::{Memory, Part};

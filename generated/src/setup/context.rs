@@ -1,5 +1,6 @@
 //! Makes contexts.
 
+use std::borrow::Borrow;
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -18,9 +19,9 @@ static HANDLERS: Mutex<Vec<(usize, ErrorHandler)>> = Mutex::new(Vec::new());
 static NEXT_KEY: AtomicUsize = AtomicUsize::new(1);
 
 impl Context {
-    /// A context for devices or sub-devices of one platform.
-    #[inline]
-    pub fn for_devices(devices: &[&Device]) -> Result<Self> {
+    /// A context for devices or sub-devices of one platform. The slice holds devices, or references to them.
+    pub fn for_devices(devices: &[impl Borrow<Device>]) -> Result<Self> {
+        let devices: &Vec<_> = &devices.iter().map(Borrow::borrow).collect();
         platform_of(devices)?.create_context(&ContextProperties::new(), devices)
     }
 
@@ -65,8 +66,8 @@ impl ContextBuilder {
     }
 
     /// Makes the context for devices or sub-devices of one platform.
-    #[inline]
-    pub fn for_devices(mut self, devices: &[&Device]) -> Result<Context> {
+    pub fn for_devices(mut self, devices: &[impl Borrow<Device>]) -> Result<Context> {
+        let devices: &Vec<_> = &devices.iter().map(Borrow::borrow).collect();
         let platform = platform_of(devices)?;
         for peer in self.peers {
             devices.iter().try_for_each(|device| peer.check_offered(|extension| device.supports(extension)))?;

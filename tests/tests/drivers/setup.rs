@@ -88,7 +88,7 @@ mod needs_sub_devices {
     #[ignore = "needs a driver with sub-devices, and two cores"]
     fn sub_devices_share_a_context() {
         let parts = device().create_sub_devices(&DevicePartitionProperties::new().equally(1)).unwrap();
-        let context = Context::for_devices(&[&parts[0], &parts[1]]).unwrap();
+        let context = Context::for_devices(&parts[..2]).unwrap();
         let program = context.build("kernel void add(global int* x) { x[get_global_id(0)] += 1; }").unwrap();
         let mut add = program.kernel::<(&mut Buffer<i32>,)>("add").unwrap();
         let queues = [&parts[0], &parts[1]].map(|part| Queue::builder().in_context(&context, part).unwrap());

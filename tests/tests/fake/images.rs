@@ -1,6 +1,6 @@
 //! Images on drivers that no rig has: old ones, ones that import odd images, and ones that answer wrongly.
 
-use clad::image::{D1, D3, ImageBuilder, ImageKind};
+use clad::image::{D1, D3, ImageKind};
 use clad::kernel::Dynamic;
 use clad::properties::MemProperties;
 use clad::types::{AddressingMode, ChannelOrder, ChannelType, FilterMode, ImageFormat, Version};
@@ -113,8 +113,8 @@ fn a_driver_that_pads_pixels_is_caught() {
 #[test]
 fn properties_choose_the_call_that_takes_them() -> Result<()> {
     let driver = driver(Version::V3_0);
-    let builder = ImageBuilder::new().properties(MemProperties::new());
-    builder.zeroed::<u32, D3>(&driver.queue(), FORMAT, [2; 3])?;
+    let builder = Image::<u32, D3>::builder().properties(MemProperties::new());
+    builder.zeroed(&driver.queue(), FORMAT, [2; 3])?;
     assert_eq!(driver.last("clCreateImageWithProperties").word("flags"), sys::CL_MEM_COPY_HOST_PTR);
     Ok(())
 }

@@ -77,7 +77,10 @@ fn a_context_gets_its_devices_and_properties() {
     assert_eq!(call.arg("devices").numbers(), [1, 0].map(|index| devices[index].as_raw().addr() as u64));
     assert_eq!(call.arg("properties").numbers()[2..], [sys::CL_CONTEXT_INTEROP_USER_SYNC as u64, 1, 0]);
 
-    assert_eq!(Context::for_devices(&[]).unwrap_err().to_string(), "clCreateContext: the list of devices is empty");
+    assert_eq!(
+        Context::for_devices(&devices[..0]).unwrap_err().to_string(),
+        "clCreateContext: the list of devices is empty"
+    );
     let mixed = Context::for_devices(&[&devices[0], &Driver::new().device()]).unwrap_err();
     assert!(mixed.to_string().contains("different platforms"));
 }

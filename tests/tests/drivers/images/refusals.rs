@@ -1,6 +1,6 @@
 //! Bad sizes, formats and flags are errors that never reach the driver.
 
-use clad::image::{D1, D2Array, D3, ImageBuilder, Region};
+use clad::image::{D1, D2Array, D3, Region};
 use clad::info::MemInfo;
 use clad::types::{AddressingMode, ChannelOrder, ChannelType, FilterMode, ImageFormat, MemFlags};
 use clad::{Buffer, Image, Queue, Result, Sampler};
@@ -27,7 +27,7 @@ fn in_creation() -> Result<()> {
     ] {
         refused(Image::<Pixel>::zeroed(&queue, ImageFormat::new(order, channel), [2, 2]), words);
     }
-    let with = |flags| ImageBuilder::new().flags(flags).zeroed::<Pixel, D1>(&queue, BYTES, [2]);
+    let with = |flags| Image::<Pixel, D1>::builder().flags(flags).zeroed(&queue, BYTES, [2]);
     refused(with(MemFlags::USE_HOST_PTR), "USE_HOST_PTR");
     assert!(with(MemFlags::READ_ONLY)?.info(MemInfo::FLAGS)?.contains(MemFlags::READ_ONLY));
     Ok(())

@@ -2,7 +2,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use clad::info::{DeviceInfo, MemInfo};
-use clad::memory::{BufferBuilder, Rect};
+use clad::memory::Rect;
 use clad::types::{MemFlags, Status};
 use clad::{Buffer, Queue, Result};
 
@@ -121,10 +121,10 @@ fn a_buffer_owns_its_host_memory_until_its_finaliser() -> Result<()> {
 #[ignore = "needs an OpenCL driver"]
 fn flags_come_from_an_allow_list() -> Result<()> {
     let queue = Queue::best()?;
-    let hidden = BufferBuilder::new().flags(MemFlags::READ_ONLY | MemFlags::HOST_NO_ACCESS).zeroed::<u8>(&queue, 4)?;
+    let hidden = Buffer::<u8>::builder().flags(MemFlags::READ_ONLY | MemFlags::HOST_NO_ACCESS).zeroed(&queue, 4)?;
     assert_eq!(hidden.to_vec(&queue).unwrap_err().status(), Some(Status::INVALID_OPERATION));
 
-    let refused = BufferBuilder::new().flags(MemFlags::USE_HOST_PTR).owning(&queue, vec![1, 2]).unwrap_err();
+    let refused = Buffer::builder().flags(MemFlags::USE_HOST_PTR).from_vec(&queue, vec![1, 2]).unwrap_err();
     assert!(refused.to_string().contains("the flags CL_MEM_USE_HOST_PTR are not among"), "{refused}");
     assert_eq!(refused.into_vec(), [1, 2]);
     Ok(())
