@@ -67,7 +67,8 @@ fn with_an_event_the_host_waits_for_nothing() {
 #[test]
 #[ignore = "needs the stub driver"]
 fn commands_in_any_queue_fall_between_the_acquire_and_the_release() {
-    let uses: [fn(&mut Buffer<u8>, &clad::Queue) -> clad::Result<()>; 5] = [
+    type Work = fn(&mut Buffer<u8>, &clad::Queue) -> clad::Result<()>;
+    let uses: [Work; 5] = [
         |buffer, queue| buffer.write(queue, ..1, &[7]),
         |buffer, queue| buffer.to_vec(queue).map(drop),
         |buffer, queue| buffer.map_mut(queue, ..).map(drop),

@@ -33,7 +33,8 @@ fn assert_out_of_reach(queue: &Queue, buffer: &mut Buffer<u8>) {
 #[test]
 #[ignore = "needs the stub driver"]
 fn a_buffer_that_escapes_works_only_during_an_acquire() {
-    let escapes: [fn(&Queue, &mut Buffer<u8>) -> Result<Buffer<u8>>; 3] = [
+    type Escape = fn(&Queue, &mut Buffer<u8>) -> Result<Buffer<u8>>;
+    let escapes: [Escape; 3] = [
         |queue, buffer| Ok(mem::replace(buffer, ordinary(queue)?)),
         |_, buffer| buffer.sub_buffer(..128),
         |_, buffer| buffer.cast(),
