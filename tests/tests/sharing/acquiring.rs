@@ -1,7 +1,10 @@
 //! The order of acquire, use and release.
 
+use std::ops::{Bound, RangeBounds};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Barrier;
 use std::thread;
+use std::time::Duration;
 
 use clad::sharing::{self, Resource, Shared};
 use clad::types::{ExecutionStatus, Status};
@@ -82,7 +85,7 @@ fn commands_in_any_queue_fall_between_the_acquire_and_the_release() {
             sharing::acquire_with_event(&queues[acquiring], &mut shared, |buffer| work(buffer, &queues[using]))
                 .unwrap();
             // This acquire must follow a release that nothing has waited for.
-            sharing::acquire(&queue, &mut shared, |_| Ok(())).unwrap();
+            sharing::acquire(&queue, &mut shared, |buffer| work(buffer, &queues[using])).unwrap();
             assert_eq!(calls(), [ACQUIRE, RELEASE, ACQUIRE, RELEASE]);
         }
     }
@@ -103,28 +106,37 @@ fn the_release_follows_more_queues_than_a_buffer_remembers() {
     }
 }
 
+/// The whole buffer. A command reads its range once it is admitted, so this holds one up half-way.
+struct Slow<'a>(&'a Barrier);
+
+impl RangeBounds<usize> for Slow<'_> {
+    fn start_bound(&self) -> Bound<&usize> {
+        self.0.wait();
+        thread::sleep(Duration::from_millis(50));
+        Bound::Unbounded
+    }
+
+    fn end_bound(&self) -> Bound<&usize> {
+        Bound::Unbounded
+    }
+}
+
 #[test]
 #[ignore = "needs the stub driver"]
-fn a_thread_that_races_the_release_is_ordered_before_it_or_refused() {
-    for _ in 0..50 {
-        let (queue, [mut shared]) = gl_buffers();
-        let (other, start) = (another_queue(&queue, false), std::sync::Barrier::new(2));
-        let mut view = sharing::acquire(&queue, &mut shared, |buffer| buffer.cast::<u8>()).unwrap();
-        thread::scope(|threads| {
-            sharing::acquire(&queue, &mut shared, |_| {
-                threads.spawn(|| {
-                    start.wait();
-                    if let Err(error) = (0..40).try_for_each(|_| view.write(&other, ..1, &[7])) {
-                        assert_error::<()>(Err(error), "belongs to another API");
-                    }
-                });
-                start.wait();
-                Ok(())
-            })
-            .unwrap();
+fn the_release_waits_for_a_call_that_another_thread_is_making() {
+    let (queue, [mut shared]) = gl_buffers();
+    let (other, admitted) = (&another_queue(&queue, false), &Barrier::new(2));
+    let writer = thread::scope(|threads| {
+        let spawned = sharing::acquire(&queue, &mut shared, |buffer| {
+            let mut view = buffer.cast::<u8>()?;
+            let writer = threads.spawn(move || view.write(other, Slow(admitted), &[7; 256]));
+            admitted.wait();
+            Ok(writer)
         });
-        calls();
-    }
+        spawned.unwrap().join().unwrap()
+    });
+    writer.unwrap();
+    assert_eq!(calls(), [ACQUIRE, RELEASE]);
 }
 
 #[test]
