@@ -124,6 +124,9 @@ impl<'a> Parameters<'a> {
                 input(passing, Ty::from(list).borrowed())
             }
             Role::Out { len, optional } => self.out(parameter, len.as_deref(), *optional)?,
+            Role::Enumerate { owned: true, .. } if classes.object(pointee(parameter, &None)?).is_none() => {
+                return invalid(format!("`{parameter}` lists no objects, so it cannot be `owned`"));
+            }
             Role::Enumerate { .. } => output(Passing::Enumerated, self.element(parameter)?.inside("Vec")),
             Role::Query { .. } => output(Passing::Queried, Ty::named("T")),
             Role::QueryInput { .. } => input(Passing::QueryInput, Ty::named("I").borrowed()),

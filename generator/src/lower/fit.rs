@@ -53,6 +53,10 @@ impl Fit<'_> {
             Role::Value { ty: Some(ty), .. } => self.is(ty),
             Role::Fixed { value } => self.is(&catalog.constant_c_type(value, catalog.constant(value)?)),
             Role::Ref { ty, .. } => self.points_to(ty),
+            Role::Slice { ty, written: false, outlives: true, .. } => {
+                let is_const = matches!(self.parameter.ty, CType::Pointer { to_const: true, .. });
+                self.demand(is_const, "a `const` pointer, unless it is `written`").and(self.points_to(ty))
+            }
             Role::Slice { ty, written: false, .. } => self.points_to(ty),
             Role::Slice { ty, .. } => self.is_written().and(self.points_to(ty)),
             Role::Out { .. } => self.is_written(),

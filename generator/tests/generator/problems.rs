@@ -178,6 +178,9 @@ problems! {
     an_event_without_a_wait_list: "[commands.clEnqueueWeave]" => "[commands.clEnqueueWeave]\nparameters.event_wait_list = { role = \"null\" }";
         "commands.clEnqueueWeave", "an `event` needs a `wait_list`";
     an_empty_list_on_no_status: "[\"CL_NO_MILL\"]" => "[\"CL_TRUE\"]"; "commands.clGetMillIDs", "`CL_TRUE` is no status code";
+    owned_numbers: "empty_on =" => "owned = true, empty_on =", "<type>cl_mill</type>* <name>mills" => "int* <name>mills";
+        "commands.clGetMillIDs", "cannot be `owned`";
+    an_outliving_slice_that_may_be_written: "written = true, outlives" => "outlives"; "commands.clEnqueueWeave", "unless it is `written`";
     a_lock_without_an_object: "lock = \"discovery\"" => "lock = \"receiver\""; "commands.clGetMillIDs", "needs one object";
     two_parameters_with_one_name: "<name>blocking" => "<name>numEvents"; "commands.clEnqueueWeave", "taken by `numEvents`";
 }
