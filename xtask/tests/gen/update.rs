@@ -58,7 +58,8 @@ fn a_break_in_an_experimental_extension_does_not() {
 
 #[test]
 fn the_refusal_shows_the_annotation_that_keeps_a_name() {
-    let cases: [(&str, fn(&str) -> String); 6] = [
+    type Edit = fn(&str) -> String;
+    let cases: [(&str, Edit); 6] = [
         ("CL_LOOM_QUIET_EXT", |xml| without(xml, "CL_LOOM_QUIET_EXT")),
         ("CL_LOOM_FAST", |xml| xml.replace("CL_LOOM_FAST", "CL_LOOM_QUICK")),
         ("cl_loom_flags", |xml| xml.replace("cl_loom_flags", "cl_loom_mode")),
