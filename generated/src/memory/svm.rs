@@ -20,7 +20,7 @@ use crate::info::{ContextInfo, DeviceInfo};
 use crate::kernel::argument::{Declare, Target, by_reference};
 use crate::kernel::signature::{Element, Kind};
 use crate::types::{DeviceSvmCapabilities, MapFlags, SvmMemFlags, Version};
-use crate::{Completion, Context, Enqueue, Error, Queue, Result, sys};
+use crate::{Completion, Context, Enqueue, Error, Event, Queue, Result, sys};
 
 /// An array of `T` at the same address on the host and on the devices, from OpenCL 2.0.
 ///
@@ -244,12 +244,15 @@ impl<T> Drop for Svm<T> {
     /// A command does not keep shared memory alive as it does a buffer, so each queue's marker holds a reference.
     /// Where it is unknown whether the commands have ended, the memory leaks.
     fn drop(&mut self) {
-        let is_covered = self.usage.markers().is_ok_and(|markers| {
-            markers.iter().all(|marker| {
-                let held = Arc::clone(&self.allocation);
-                marker.on_complete(move |outcome| if outcome.is_ok() { drop(held) } else { mem::forget(held) }).is_ok()
+        let hold_until = |marker: &Event| {
+            let (held, ended) = (Arc::clone(&self.allocation), marker.try_clone()?);
+            // The first error may be that of the wait alone.
+            marker.on_complete(move |outcome| match outcome.or_else(|_| ended.wait()) {
+                Ok(()) => drop(held),
+                Err(_) => mem::forget(held),
             })
-        });
+        };
+        let is_covered = self.usage.markers().and_then(|markers| markers.iter().try_for_each(hold_until)).is_ok();
         if is_covered || self.usage.finish().is_ok() {
             // SAFETY: the field is not used again.
             unsafe { ManuallyDrop::drop(&mut self.allocation) };

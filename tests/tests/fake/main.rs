@@ -16,4 +16,5 @@ mod raw_callbacks;
 mod roles;
 mod setup;
 mod values;
+mod workflow;
 mod wrappers;
