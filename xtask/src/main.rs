@@ -9,6 +9,7 @@ mod elsewhere;
 mod generate;
 mod inputs;
 mod lint;
+mod package;
 mod rigs;
 mod test;
 mod update;
@@ -32,6 +33,8 @@ enum Command {
     Test(test::Args),
     /// Check clad for Windows, macOS, Android and 32-bit targets, and run it under Wine
     Cross,
+    /// Package clad, and run saxpy from the package and from a git URL
+    Package,
     /// Run rustfmt, clippy and rustdoc, with warnings denied
     Lint,
 }
@@ -43,6 +46,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Coverage => coverage::run(),
         Command::Test(args) => test::run(&args),
         Command::Cross => cross::run(),
+        Command::Package => package::run(),
         Command::Lint => lint::run(),
     }
 }

@@ -1,5 +1,6 @@
 //! A whole program, with each of its calls failing in turn.
 
+use std::collections::BTreeSet;
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -47,13 +48,17 @@ fn workflow(driver: Driver) -> Result<()> {
     launched.wait()
 }
 
+fn frees(command: &str) -> bool {
+    command.starts_with("clRelease") || command == "clSVMFree"
+}
+
 /// Callbacks release on other threads, so this waits for them. A release that fails keeps its object, unavoidably.
-fn assert_nothing_lost(driver: Driver, failed: usize) {
-    let (start, mut calls) = (Instant::now(), Vec::new());
+fn assert_nothing_lost(driver: Driver, mut calls: Vec<&str>, failed: usize) {
+    let start = Instant::now();
     while !driver.leaks().is_empty() {
         calls.extend(driver.take_calls().into_iter().map(|call| call.command));
         let failed = calls.get(failed);
-        if failed.is_some_and(|command| command.starts_with("clRelease") || *command == "clSVMFree") {
+        if failed.is_some_and(|command| frees(command)) {
             break;
         }
         assert!(start.elapsed() < HANG, "a failure of {failed:?} leaks {:?}", driver.leaks());
@@ -69,14 +74,17 @@ fn failing_each_call_in_turn_leaks_nothing_and_never_hangs() {
     whole.assert_clean();
     let calls = whole.take_calls().len();
 
-    let mut reported = 0;
+    let mut unreported = BTreeSet::new();
     for n in 0..calls {
         let (driver, (sender, outcome)) = (Driver::new(), mpsc::channel());
         driver.fail_nth(n, Status::OUT_OF_HOST_MEMORY);
         thread::spawn(move || sender.send(workflow(driver)));
         let outcome = outcome.recv_timeout(HANG).unwrap_or_else(|error| panic!("with call {n} failing: {error}"));
-        reported += usize::from(outcome.is_err());
-        assert_nothing_lost(driver, n);
+        let calls: Vec<_> = driver.take_calls().into_iter().map(|call| call.command).collect();
+        unreported.extend(calls.get(n).copied().filter(|command| outcome.is_ok() && !frees(command)));
+        assert_nothing_lost(driver, calls, n);
     }
-    assert!(reported > calls / 2, "only {reported} of {calls} failures were reported");
+    // These are made from `Drop`, made again, or can be done without. A failure of any other reaches the caller.
+    unreported.retain(|command| !command.starts_with("clGet") && !command.starts_with("clRetain"));
+    assert_eq!(unreported, BTreeSet::from(["x"]));
 }

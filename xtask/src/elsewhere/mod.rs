@@ -18,7 +18,7 @@ use crate::workspace::root;
 type Files = BTreeMap<String, String>;
 
 const CRATE: &str = "generated/";
-const LICENCES: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "NOTICE"];
+pub(crate) const LICENCES: [&str; 3] = ["LICENSE-APACHE", "LICENSE-MIT", "NOTICE"];
 const SOURCE_FOLDERS: [&str; 6] = ["docs", "generated", "generator", "registry", "tests", "xtask"];
 
 /// What would make `folder` the crate. `release` becomes the build metadata of its version.
