@@ -88,6 +88,10 @@ impl fmt::Display for Extension {
 }
 
 /// What an object can support: a [`Version`] of OpenCL, or an [`Extension`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither a `Version` nor an `Extension`",
+    note = "for a name, write `Extension::new(name)`"
+)]
 pub trait Capability: Offered {}
 
 impl Capability for Version {}

@@ -9,7 +9,13 @@ use crate::types::{Extension, Status, Version};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed. It is the size of a pointer, and its `Debug` form is the message, so `main` can return it.
-pub struct Error(Box<ErrorKind>);
+pub struct Error(Box<Failure>);
+
+struct Failure {
+    kind: ErrorKind,
+    /// What clad found out about a status, or nothing.
+    explanation: String,
+}
 
 /// The causes of an [`Error`].
 #[derive(Debug)]
@@ -104,12 +110,12 @@ pub struct BuildLog {
 impl Error {
     /// What went wrong.
     pub fn kind(&self) -> &ErrorKind {
-        &self.0
+        &self.0.kind
     }
 
     /// The status that the driver returned, if that is the cause.
     pub fn status(&self) -> Option<Status> {
-        match *self.0 {
+        match self.0.kind {
             ErrorKind::Status { status, .. } | ErrorKind::Build { status, .. } | ErrorKind::Binaries { status, .. } => {
                 Some(status)
             }
@@ -119,12 +125,19 @@ impl Error {
 
     #[inline]
     pub(crate) fn kind_mut(&mut self) -> &mut ErrorKind {
-        &mut self.0
+        &mut self.0.kind
     }
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind) -> Self {
-        Self(Box::new(kind))
+        Self(Box::new(Failure { kind, explanation: String::new() }))
+    }
+
+    /// Adds to the message of a status what caused it, if that is known.
+    #[cold]
+    pub(crate) fn explained(mut self, cause: Option<String>) -> Self {
+        self.0.explanation = cause.map_or(String::new(), |cause| format!(": {cause}"));
+        self
     }
 
     #[cold]
@@ -141,9 +154,10 @@ impl From<LoadError> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &*self.0 {
-            ErrorKind::Status { command, query: None, status } => write!(f, "{command}: {status}"),
-            ErrorKind::Status { command, query: Some(query), status } => write!(f, "{command}({query}): {status}"),
+        let why = &self.0.explanation;
+        match self.kind() {
+            ErrorKind::Status { command, query: None, status } => write!(f, "{command}: {status}{why}"),
+            ErrorKind::Status { command, query: Some(query), status } => write!(f, "{command}({query}): {status}{why}"),
             ErrorKind::Build { command, status, logs } => {
                 write!(f, "{command}: {status}")?;
                 logs.iter().try_for_each(|log| write!(f, "\n--- log of {} ---\n{}", log.device, log.text.trim_end()))
@@ -167,7 +181,9 @@ impl fmt::Display for Error {
             }
             ErrorKind::InvalidArgument { operation: name, reason }
             | ErrorKind::InvalidAnswer { command: name, reason } => write!(f, "{name}: {reason}"),
-            ErrorKind::NoDevice { found, .. } if found.is_empty() => f.write_str("no OpenCL driver offers a device"),
+            ErrorKind::NoDevice { found, .. } if found.is_empty() => {
+                f.write_str("no OpenCL driver offers a device; install your GPU vendor's, or PoCL for the CPU")
+            }
             ErrorKind::NoDevice { wanted, found } => {
                 write!(f, "no usable OpenCL device matches {wanted}; found:{found}")
             }

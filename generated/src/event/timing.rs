@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::info::{ProfilingInfo, QueueInfo};
-use crate::types::QueueFlags;
+use crate::types::{QueueFlags, Status};
 use crate::{Error, Event, Queue, Result};
 
 impl Event {
@@ -19,7 +19,11 @@ impl Event {
     #[inline]
     pub fn duration_between(&self, from: ProfilingInfo<u64>, to: ProfilingInfo<u64>) -> Result<Duration> {
         self.wait()?;
-        Ok(between(self.profiling_info(from)?, self.profiling_info(to)?))
+        let from = self.profiling_info(from).map_err(|error| {
+            let is_missing = error.status() == Some(Status::PROFILING_INFO_NOT_AVAILABLE);
+            error.explained(is_missing.then(|| "only a queue made with `profiling(true)` records times".to_owned()))
+        })?;
+        Ok(between(from, self.profiling_info(to)?))
     }
 }
 

@@ -78,10 +78,19 @@ macro_rules! object {
         impl fmt::Debug for $name {
             #[inline]
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_tuple(stringify!($name)).field(&self.0.raw).finish()
+                let mut tuple = f.debug_tuple(stringify!($name));
+                object!(@name $name, self, tuple);
+                tuple.field(&self.0.raw).finish()
             }
         }
     };
+    (@name Platform, $this:expr, $tuple:expr) => {
+        $tuple.field(&$this.info($crate::info::PlatformInfo::NAME).unwrap_or_default())
+    };
+    (@name Device, $this:expr, $tuple:expr) => {
+        $tuple.field(&$this.info($crate::info::DeviceInfo::NAME).unwrap_or_default())
+    };
+    (@name $nameless:ident, $this:expr, $tuple:expr) => {};
 }
 pub(crate) use object;
 

@@ -24,8 +24,13 @@ impl<const N: usize> Region<N> {
 }
 
 /// A part of an image of the kind `K`: a [`Region`] with as many axes, or `..` for the whole.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a part of an image of the kind `{K}`",
+    note = "give `..` for the whole, or a `Region` with as many axes as the image"
+)]
 pub trait ImagePart<K: ImageKind>: Bounds<K> {}
 
+#[diagnostic::do_not_recommend]
 impl<K: ImageKind, R: Bounds<K>> ImagePart<K> for R {}
 
 /// Seals [`ImagePart`].

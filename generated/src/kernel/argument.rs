@@ -21,8 +21,13 @@ use crate::{Buffer, Error, Kernel, Mem, Queue, Result};
 /// | [`Image<P, K>`](crate::Image) | `image2d_t`, or what its [kind](crate::image::ImageKind) says |
 /// | [`Sampler`](crate::Sampler) | `sampler_t` |
 /// | [`Pipe<T>`](crate::memory::Pipe) | `pipe T` |
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a kernel's argument",
+    note = "it must be a `bytemuck::Pod` value, a `Local`, or an object on the device such as a `Buffer`"
+)]
 pub trait KernelArg: Bind {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Bind> KernelArg for T {}
 
 /// Seals [`KernelArg`].
@@ -40,6 +45,11 @@ pub trait Bind {
 /// The type of one parameter in the signature of a [`TypedKernel`](crate::TypedKernel).
 ///
 /// It is a [`KernelArg`]. Device objects go by reference: `&` if the kernel reads them, and `&mut` if it writes them.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a kernel's parameter",
+    note = "device memory goes by reference, as `&Buffer<T>` or `&mut Buffer<T>`; a slice must be put in a buffer",
+    note = "a value must be `bytemuck::Pod`, which `bool` is not"
+)]
 pub trait KernelParam: Declare {
     /// The same type with any lifetime, so that each launch can borrow anew.
     type Arg<'a>: KernelArg;
@@ -108,6 +118,7 @@ macro_rules! by_reference {
 }
 pub(crate) use by_reference;
 
+#[diagnostic::do_not_recommend]
 impl<T: Pod> KernelParam for T {
     type Arg<'a> = T;
 }

@@ -5,6 +5,10 @@ use super::signature::Signature;
 use crate::Result;
 
 /// The signature of a [`TypedKernel`](crate::TypedKernel): a tuple of up to 16 [`KernelParam`]s, or [`Dynamic`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a list of kernel parameters",
+    note = "write a tuple of up to 16 parameters, or `Dynamic`; a tuple of one needs its comma: `(T,)`"
+)]
 pub trait KernelParams: List {}
 
 impl<T: List> KernelParams for T {}

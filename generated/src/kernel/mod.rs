@@ -1,6 +1,7 @@
 //! Kernels with typed arguments, and the ranges that they run over.
 
 pub(crate) mod argument;
+mod explain;
 mod list;
 mod range;
 pub(crate) mod signature;

@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use super::argument::Target;
 use super::signature::Signature;
-use super::{KernelParams, NdRange};
+use super::{KernelParams, NdRange, explain};
 use crate::memory::nothing;
 use crate::{Completion, Enqueue, Kernel, Program, Result};
 
@@ -37,8 +37,9 @@ pub struct TypedKernel<P> {
 
 impl Program {
     /// The kernel of this name, with the parameters `P`: a tuple, or [`Dynamic`](super::Dynamic).
+    #[doc(alias = "clCreateKernel")]
     pub fn kernel<P: KernelParams>(&self, name: &str) -> Result<TypedKernel<P>> {
-        TypedKernel::new(self.create_kernel(name)?)
+        TypedKernel::new(self.create_kernel(name).map_err(|error| explain::lookup(error, self, name))?)
     }
 }
 
@@ -70,7 +71,9 @@ impl<P: KernelParams> TypedKernel<P> {
         // SAFETY: every argument is set anew and held until the command is enqueued; the caller vouches for the kernel.
         unsafe {
             P::bind(arguments, &self.signature, first, || match global.iter().all(|size| *size > 0) {
-                true => queue.nd_range_kernel(&self.kernel, offset, &global, local),
+                true => queue
+                    .nd_range_kernel(&self.kernel, offset, &global, local)
+                    .map_err(|error| explain::launch(error, first, &global, local)),
                 false => nothing(queue, false),
             })
         }

@@ -23,8 +23,13 @@ pub trait Tracked {
 /// A part of the memory `M`. `..` is the whole.
 ///
 /// For a [`Buffer`] it is a range of elements, a [`Rect`](super::Rect) or a [`RectWithHost`](super::RectWithHost).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a part of `{M}`",
+    note = "`..` is the whole; a buffer takes a range of elements or a `Rect`, and an image a `Region`"
+)]
 pub trait Part<M: Memory>: Transfer<M> {}
 
+#[diagnostic::do_not_recommend]
 impl<M: Memory, P: Transfer<M>> Part<M> for P {}
 
 /// Seals [`Part`]. Both methods check the part against the memory and against `host`.

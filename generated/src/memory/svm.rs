@@ -162,6 +162,12 @@ impl<T: Pod> Svm<T> {
         part::write_blocking(self, queue.into(), part, host)
     }
 
+    /// All the elements. This blocks.
+    pub fn to_vec<'q>(&self, queue: impl Into<Enqueue<'q>>) -> Result<Vec<T>> {
+        let mut host = super::zeros("to_vec", self.len())?;
+        self.read(queue, .., &mut host).map(|()| host)
+    }
+
     /// As [`Buffer::read_owned`](super::Buffer::read_owned), for a range.
     pub fn read_owned<'q>(
         &self,

@@ -37,6 +37,7 @@ impl Library {
     /// Unless it is empty, `CLAD_DEVICE` takes the place of `device_type`:
     ///
     /// - One or two digits are an index, from 0, among the devices of all platforms.
+    /// - `gpu`, `cpu` and `accelerator` are types.
     /// - Anything else, such as `nvidia` or `4090`, is a part of the name of the device or of its platform, in either
     ///   case. Of several that match, the best is taken.
     ///
@@ -67,9 +68,13 @@ impl Library {
 }
 
 fn is_named(wanted: &str, index: usize, platform: &Platform, device: &Device) -> bool {
-    match wanted.parse::<usize>() {
-        Ok(number) if wanted.len() <= 2 => number == index,
-        _ => full_name(platform, device).to_ascii_lowercase().contains(&wanted.to_ascii_lowercase()),
+    let is_of = |kind| device.info(DeviceInfo::TYPE).is_ok_and(|types| types.contains(kind));
+    match (wanted.parse::<usize>(), wanted.to_ascii_lowercase().as_str()) {
+        (Ok(number), _) if wanted.len() <= 2 => number == index,
+        (_, "gpu") => is_of(DeviceType::GPU),
+        (_, "cpu") => is_of(DeviceType::CPU),
+        (_, "accelerator") => is_of(DeviceType::ACCELERATOR),
+        (_, part) => full_name(platform, device).to_ascii_lowercase().contains(part),
     }
 }
 

@@ -9,6 +9,7 @@ mod images;
 mod kernels;
 mod lineage;
 mod memory;
+mod mistakes;
 mod objects;
 mod programs;
 mod queries;

@@ -81,7 +81,7 @@ fn what_fails_is_skipped_and_reported() {
 #[test]
 fn no_driver_is_said_plainly() {
     let error = Driver::builder().start().library().best_device(DeviceType::ALL).unwrap_err();
-    assert_eq!(error.to_string(), "no OpenCL driver offers a device");
+    assert!(error.to_string().starts_with("no OpenCL driver offers a device; install"), "{error}");
 }
 
 #[test]
@@ -92,6 +92,24 @@ fn the_override_is_an_index_or_part_of_a_name() {
             assert_eq!(driver.library().best_device(DeviceType::GPU).unwrap(), devices[index]);
         });
     }
+}
+
+#[test]
+fn the_override_may_be_a_type() {
+    for (value, index) in [("gpu", 1), ("CPU", 0), ("accelerator", 2)] {
+        with_override(value, || {
+            let kinds = [("no gpu", DeviceType::CPU), ("no cpu", DeviceType::GPU), ("card", DeviceType::ACCELERATOR)];
+            let (driver, devices) = machine(&[&kinds]);
+            assert_eq!(driver.library().best_device(DeviceType::ALL).unwrap(), devices[index]);
+        });
+    }
+}
+
+#[test]
+fn devices_and_platforms_print_their_names() {
+    let (driver, devices) = workstation();
+    assert_eq!(format!("{:?}", devices[2]), format!("Device(\"RTX 4090\", {:?})", devices[2].as_raw()));
+    assert!(format!("{:?}", driver.platform()).starts_with("Platform(\"Fake platform 0\", 0x"));
 }
 
 #[test]

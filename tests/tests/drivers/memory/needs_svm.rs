@@ -14,6 +14,8 @@ fn round_trip(queue: &Queue, mut values: Svm<i32>) -> Result<()> {
     unsafe { add.launch(&sibling(queue), 4, (1, &mut values))? };
     assert_eq!(values.map(queue, ..)?[..], [1, 11, 21, 31]);
 
+    assert_eq!(values.to_vec(queue)?, [1, 11, 21, 31]);
+
     let mut middle = [0; 2];
     scope(|scope| scope.read(queue, &values, 1..3, &mut middle))?;
     assert_eq!(middle, [11, 21]);
