@@ -29,14 +29,14 @@ pub(super) fn check(sources: &Files, listing: &str) -> Result<()> {
     Ok(())
 }
 
-/// How code spells each item: `sys::cl_int`, `DeviceInfo::NAME` or `.finish`.
+/// How code spells each item: `.finish`, `DeviceInfo::NAME`, or `::NAME` after a type that an import renames.
 fn spellings(listing: &str) -> BTreeSet<String> {
     let spelling = |line: &str| {
         let (path, declaration) = line.split_once(" | ")?;
         let mut segments = path.rsplit("::");
         let (name, owner) = (segments.next()?, segments.next()?);
         let is_method = declaration.contains("(self") || declaration.contains("(&self");
-        Some(if is_method { format!(".{name}") } else { format!("{owner}::{name}") })
+        Some(if is_method { vec![format!(".{name}")] } else { vec![format!("{owner}::{name}"), format!("::{name}")] })
     };
-    listing.lines().filter_map(spelling).collect()
+    listing.lines().filter_map(spelling).flatten().collect()
 }

@@ -108,6 +108,6 @@ fn a_registry_that_the_hand_written_code_outgrows_is_refused() {
     let (workspace, out, command) = setting();
     workspace.write("generated/src/lib.rs", "// sys::CL_THIRD\nconst A: i32 = sys::CL_TANGLED;\n");
     workspace.write("cl.xml", SAMPLE.replace("CL_TANGLED", "CL_KNOTTED").replace("CL_THIRD", "CL_FOURTH"));
-    workspace.fail(&command.replace(" --raw", ""), &["such as `sys::CL_TANGLED`; `--raw`"]);
+    workspace.fail(&command.replace(" --raw", ""), &["`sys::CL_TANGLED`; `--raw`"]);
     assert!(!out.exists());
 }

@@ -66,8 +66,10 @@ fn the_newer_releases_give_the_full_crate() {
         check(&workspace.path(tag), "--all-features");
         check(&workspace.path(tag), "");
     }
-    workspace.write("cl.xml", fs::read(release(OLDER[0])).unwrap());
-    workspace.fail("gen --registry cl.xml --out oldest", &["`--raw` writes the C API alone"]);
+    for tag in OLDER {
+        workspace.write("cl.xml", fs::read(release(tag)).unwrap());
+        assert_mentions(&workspace.run("gen --registry cl.xml --out older", 1), &["`--raw` writes the C API alone"]);
+    }
 }
 
 #[test]
