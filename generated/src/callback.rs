@@ -101,6 +101,7 @@ impl Mem {
     /// # Errors
     ///
     /// After an error `finaliser` has been dropped without running.
+    #[doc(alias = "clSetMemObjectDestructorCallback")]
     pub fn on_release(&self, finaliser: impl FnOnce() + Send + 'static) -> Result<()> {
         // SAFETY: the driver calls `fire` once, and only if it accepts it. `fire` only hands the closure to a worker.
         unsafe { once(Box::new(finaliser), |user_data| self.set_destructor_callback(fire, user_data)) }

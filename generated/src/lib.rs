@@ -1,4 +1,66 @@
 //! OpenCL for Rust, generated from the Khronos registry.
+//!
+//! clad has every version of OpenCL and every extension in the registry. It opens the system's OpenCL library at run
+//! time, so a build needs no SDK.
+//!
+//! ```no_run
+//! use clad::{Buffer, Queue};
+//!
+//! const SOURCE: &str = "
+//! kernel void saxpy(float a, global const float* x, global float* y) {
+//!     size_t i = get_global_id(0);
+//!     y[i] += a * x[i];
+//! }";
+//!
+//! fn main() -> clad::Result<()> {
+//!     let queue = Queue::best()?;
+//!     let program = queue.context()?.build(SOURCE)?;
+//!     let mut saxpy = program.kernel::<(f32, &Buffer<f32>, &mut Buffer<f32>)>("saxpy")?;
+//!     let x = Buffer::from_slice(&queue, &[1.0; 1024])?;
+//!     let mut y = Buffer::zeroed(&queue, 1024)?;
+//!     // SAFETY: the kernel touches one element of each buffer per work-item.
+//!     unsafe { saxpy.launch(&queue, 1024, (2.0, &x, &mut y))? };
+//!     assert_eq!(y.to_vec(&queue)?, [2.0; 1024]);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! # Where to start
+//!
+//! | Type | What it is | Start with |
+//! |---|---|---|
+//! | [`Queue`] | The commands that one device is to run | [`Queue::best`], [`Queue::builder`] |
+//! | [`Buffer`] | An array on the device | [`Buffer::from_slice`], [`Buffer::to_vec`], [`memory`] |
+//! | [`Image`] | Pixels on the device | [`Image::from_slice`], [`image`] |
+//! | [`Program`] | Compiled kernels | [`Context::build`], [`program`] |
+//! | [`TypedKernel`] | A kernel with checked parameters | [`Program::kernel`], [`TypedKernel::launch`] |
+//! | [`Event`] | The end of a command, to wait for, await or time | [`Queue::with_event`], [`Queue::after`], [`event`] |
+//! | [`Context`] | Devices that share memory, programs and events | [`Queue::context`], [`Context::for_devices`] |
+//! | [`Device`] | A GPU, a CPU or an accelerator | [`Device::info`], [`Device::supports`] |
+//! | [`Platform`] | A driver and its devices | [`Platform::all`], [`Platform::devices`] |
+//! | [`Error`] | Why a call failed | [`Error::status`], [`Error::kind`] |
+//!
+//! If you know the C name, search for it: `clCreateBuffer`, `CL_DEVICE_NAME` and `cl_mem_flags` all lead to their items.
+//!
+//! # Three layers
+//!
+//! | Layer | Example | Safety |
+//! |---|---|---|
+//! | Typed memory, launches and events | [`Buffer::read`] | Safe, but for launches, program binaries and imports |
+//! | A generated method for each C command | [`Enqueue::read_buffer`] | Safe where no raw pointer or other contract is involved |
+//! | The C API | [`sys`] | Unsafe |
+//!
+//! They mix freely. A `Buffer` dereferences to a [`Mem`] and a `TypedKernel` to a [`Kernel`], and objects have
+//! [`as_raw`](Queue::as_raw) and [`from_raw`](Queue::from_raw). In the first two layers, a command that the driver
+//! lacks is an error that names the version or extension that it needs.
+//!
+//! # Features
+//!
+//! | Feature | Default | What it adds |
+//! |---|---|---|
+//! | `std` | yes | Everything but [`sys`], which needs only `core` |
+//! | `load` | yes | Opening the library at run time. Without it, use [`Library::from_resolver`]. |
+//! | `experimental` | no | Extensions that Khronos may still change. Semver does not cover them. |
 #![cfg_attr(not(feature = "std"), no_std)]
 
 /// The C API under its C names: constants, types, function-pointer types and tables.
@@ -9,36 +71,41 @@
 pub mod sys;
 
 #[cfg(feature = "std")]
-#[rustfmt::skip]
-mod auto;
-#[cfg(feature = "std")]
-mod callback;
-#[cfg(feature = "std")]
 mod capability;
-#[cfg(feature = "std")]
-mod enqueue;
 #[cfg(feature = "std")]
 mod error;
 #[cfg(feature = "std")]
-pub mod event;
-#[cfg(feature = "std")]
 mod glue;
 #[cfg(feature = "std")]
-pub mod image;
+mod loader;
+
+// Rustdoc lists a type's methods in the order of these modules, so the everyday ones come first.
+#[cfg(feature = "std")]
+pub mod setup;
+
+#[cfg(feature = "std")]
+mod enqueue;
 #[cfg(feature = "std")]
 pub mod kernel;
-#[cfg(feature = "std")]
-mod loader;
 #[cfg(feature = "std")]
 pub mod memory;
 #[cfg(feature = "std")]
 pub mod program;
 #[cfg(feature = "std")]
-pub mod setup;
+pub mod vector;
+
+#[cfg(feature = "std")]
+mod callback;
+#[cfg(feature = "std")]
+pub mod event;
+#[cfg(feature = "std")]
+pub mod image;
 #[cfg(feature = "std")]
 pub mod sharing;
+
 #[cfg(feature = "std")]
-pub mod vector;
+#[rustfmt::skip]
+mod auto;
 
 #[cfg(feature = "std")]
 pub use {

@@ -23,6 +23,7 @@ impl Event {
     ///
     /// If the command failed, [`Error::status`](crate::Error::status) is its negative execution status.
     #[inline]
+    #[doc(alias = "clWaitForEvents")]
     pub fn wait(&self) -> Result<()> {
         let waited = Self::wait_all(&[self]);
         match self.status().map(ExecutionStatus::as_raw) {
@@ -48,6 +49,7 @@ impl Event {
     /// # Errors
     ///
     /// After an error `closure` has been dropped without running.
+    #[doc(alias = "clSetEventCallback")]
     pub fn on_complete(&self, closure: impl FnOnce(Result<()>) + Send + 'static) -> Result<()> {
         let event = self.try_clone()?;
         let job = Box::new(move || {

@@ -11,6 +11,7 @@ impl Event {
     ///
     /// Its queue must have been made with [`profiling`](crate::setup::QueueBuilder::profiling).
     #[inline]
+    #[doc(alias = "clGetEventProfilingInfo")]
     pub fn duration(&self) -> Result<Duration> {
         self.duration_between(ProfilingInfo::START, ProfilingInfo::END)
     }

@@ -31,6 +31,7 @@ pub struct UserEvent(Event);
 impl Context {
     /// Makes an event that the host completes. Needs OpenCL 1.1.
     #[inline]
+    #[doc(alias = "clCreateUserEvent")]
     pub fn user_event(&self) -> Result<UserEvent> {
         // SAFETY: releases are put off from here until the status is set.
         let event = unsafe { self.create_user_event() }?;
@@ -42,6 +43,7 @@ impl Context {
 impl UserEvent {
     /// Lets the commands that wait for the event run. Unlike dropping it, this reports a failure.
     #[inline]
+    #[doc(alias = "clSetUserEventStatus")]
     pub fn complete(self) -> Result<()> {
         self.set()
     }

@@ -10,6 +10,7 @@ use crate::{Completion, Enqueue, Queue, Result};
 
 impl<P: Pod, K: ImageKind> Image<P, K> {
     /// Copies a part to `host`, which must have as many pixels, and blocks until that is done.
+    #[doc(alias = "clEnqueueReadImage")]
     pub fn read<'q, E: Completion>(
         &self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -20,6 +21,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
     }
 
     /// Copies `host` to a part, which must have as many pixels, and blocks until the driver is done with `host`.
+    #[doc(alias = "clEnqueueWriteImage")]
     pub fn write<'q, E: Completion>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -62,6 +64,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
     }
 
     /// Starts to set each pixel of a part to `color`, whose type must be that of the format. It needs OpenCL 1.2.
+    #[doc(alias = "clEnqueueFillImage")]
     pub fn fill<'q, E: Completion>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,

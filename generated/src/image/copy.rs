@@ -20,6 +20,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
     /// Starts to copy a part of `source` to a part of this image. The formats must be the same.
     ///
     /// So must the sizes, where an axis that a kind lacks counts as 1: a 2D image can go to one slice of a 3D image.
+    #[doc(alias = "clEnqueueCopyImage")]
     pub fn copy_from<'q, E: Completion, L: ImageKind>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -59,6 +60,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
     }
 
     /// Starts to copy a range of `source` to a part of this image, which must have as many pixels.
+    #[doc(alias = "clEnqueueCopyBufferToImage")]
     pub fn copy_from_buffer<'q, E: Completion>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -73,6 +75,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
     }
 
     /// Starts to copy a part of this image to a range of `destination`, which must have as many pixels.
+    #[doc(alias = "clEnqueueCopyImageToBuffer")]
     pub fn copy_to_buffer<'q, E: Completion>(
         &self,
         queue: impl Into<Enqueue<'q, E>>,

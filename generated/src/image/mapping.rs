@@ -52,6 +52,7 @@ impl Rows {
 
 impl<P: Pod, K: ImageKind> Image<P, K> {
     /// Shows a part to the host, as [`Buffer::map`](crate::Buffer::map) does.
+    #[doc(alias = "clEnqueueMapImage")]
     pub fn map<'a>(
         &'a mut self,
         queue: impl Into<Enqueue<'a>>,

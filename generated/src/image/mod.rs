@@ -3,16 +3,18 @@
 //! An [`Image`] moves data as a [`Buffer`](crate::Buffer) does, with a [`Region`] in place of a range. Kernels read it
 //! through a [`Sampler`](crate::Sampler).
 
-mod backed;
+// Rustdoc lists methods in the order of their modules.
 mod builder;
 mod commands;
-mod copy;
 mod format;
 mod kind;
 mod mapping;
 pub(crate) mod object;
 mod region;
 mod sampler;
+
+mod backed;
+mod copy;
 
 pub use self::builder::ImageBuilder;
 pub use self::format::Color;

@@ -33,6 +33,7 @@ use crate::{Context, Error, Mem, Result};
 ///
 /// `P` is any [`Pod`] type that is as large as a pixel of the format. Each command takes a `&Queue` or an
 /// [`Enqueue`](crate::Enqueue), and a [part](super::ImagePart) of the image, which may be empty.
+#[doc(alias("clCreateImage", "clCreateImage2D", "clCreateImage3D"))]
 pub struct Image<P, K: ImageKind = D2> {
     mem: Mem,
     size: K::Axes,

@@ -13,6 +13,7 @@ impl Sampler {
     /// Coordinates that are `normalized` run from 0 to 1 across the image; others count pixels.
     #[inline]
     #[allow(deprecated, reason = "drivers and libraries before 2.0 have only the older call")]
+    #[doc(alias("clCreateSampler", "clCreateSamplerWithProperties"))]
     pub fn new(queue: &Queue, normalized: bool, addressing: AddressingMode, filter: FilterMode) -> Result<Self> {
         // PoCL accepts any numbers.
         if addressing.name().is_none() || filter.name().is_none() {

@@ -59,6 +59,7 @@ impl<P: KernelParams> TypedKernel<P> {
     /// and do nothing that its language leaves undefined. Whatever the check of the signature does not cover must
     /// match too.
     #[inline]
+    #[doc(alias("clEnqueueNDRangeKernel", "clSetKernelArg", "clSetKernelArgSVMPointer"))]
     pub unsafe fn launch<'q, E: Completion, const N: usize>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,

@@ -31,6 +31,7 @@ const LARGEST_PATTERN: usize = 128;
 ///
 /// Each command takes a `&Queue`, or an [`Enqueue`] for a wait list or an event. Ranges count elements; an empty
 /// buffer or range is fine. Dropping a buffer does not wait: the driver frees it when its commands have ended.
+#[doc(alias = "clCreateBuffer")]
 pub struct Buffer<T> {
     mem: Mem,
     len: usize,
@@ -40,6 +41,7 @@ pub struct Buffer<T> {
 
 impl<T: Pod> Buffer<T> {
     /// A copy of `data`, in the queue's context.
+    #[doc(alias = "CL_MEM_COPY_HOST_PTR")]
     pub fn from_slice(queue: &Queue, data: &[T]) -> Result<Self> {
         Self::builder().from_slice(queue, data)
     }
@@ -51,6 +53,7 @@ impl<T: Pod> Buffer<T> {
 
     /// A buffer that keeps its contents in `data`, which a device that shares the host's memory can use without a
     /// copy. The driver frees it with the buffer.
+    #[doc(alias = "CL_MEM_USE_HOST_PTR")]
     pub fn from_vec(queue: &Queue, data: Vec<T>) -> Result<Self, TransferError<T>>
     where
         T: Send,
@@ -90,6 +93,7 @@ impl<T: Pod> Buffer<T> {
 
     /// Copies a part to `host`, which must be as large, and blocks until that is done.
     #[inline]
+    #[doc(alias = "clEnqueueReadBuffer")]
     pub fn read<'q, E: Completion>(
         &self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -101,6 +105,7 @@ impl<T: Pod> Buffer<T> {
 
     /// Copies `host` to a part, which must be as large, and blocks until the driver is done with `host`.
     #[inline]
+    #[doc(alias = "clEnqueueWriteBuffer")]
     pub fn write<'q, E: Completion>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -146,6 +151,7 @@ impl<T: Pod> Buffer<T> {
     /// Starts to set each element of a range to `value`.
     ///
     /// Drivers fill only with values whose size is a power of two up to 128 bytes. For others this is a blocking write.
+    #[doc(alias = "clEnqueueFillBuffer")]
     pub fn fill<'q, E: Completion>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -168,6 +174,7 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// Starts to copy a range of `source` to a range of this buffer, which must be as long.
+    #[doc(alias = "clEnqueueCopyBuffer")]
     pub fn copy_from<'q, E: Completion>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -216,6 +223,7 @@ impl<T: Pod> Buffer<T> {
     ///
     /// The range must start at a multiple of the device's `MEM_BASE_ADDR_ALIGN`, and this buffer must not be a
     /// sub-buffer itself. While any buffer that shares the memory is mapped, commands on the others are errors.
+    #[doc(alias = "clCreateSubBuffer")]
     pub fn sub_buffer(&mut self, range: impl RangeBounds<usize>) -> Result<Self> {
         let range = within("sub_buffer", range, self.len)?;
         let bytes = Self::bytes(&range);

@@ -73,6 +73,7 @@ impl<T: Pod> BufferBuilder<T> {
     }
 
     /// Sets properties, which need OpenCL 3.0.
+    #[doc(alias = "clCreateBufferWithProperties")]
     pub fn properties(self, properties: MemProperties) -> Self {
         Self { properties: Some(properties), ..self }
     }

@@ -74,6 +74,7 @@ impl<'a, T: Pod> Mapping<'a, T> {
     }
 
     /// Unmaps the memory as dropping does, but reports a failure. After one, every command on the memory is an error.
+    #[doc(alias = "clEnqueueUnmapMemObject")]
     pub fn unmap(mut self) -> Result<()> {
         self.mapped.take().map_or(Ok(()), Mapped::unmap)
     }
@@ -90,6 +91,7 @@ impl<T: Pod> Buffer<T> {
     /// Shows a range to the host, without a copy where the device shares the host's memory.
     ///
     /// This first finishes every queue in which a command on this memory may still be running.
+    #[doc(alias = "clEnqueueMapBuffer")]
     pub fn map<'a>(
         &'a mut self,
         queue: impl Into<Enqueue<'a>>,

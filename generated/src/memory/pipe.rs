@@ -16,6 +16,7 @@ use crate::{Error, ErrorKind, Mem, Queue, Result};
 /// A first-in, first-out queue of `T`, which one kernel writes and another reads. The host cannot see into it.
 ///
 /// Pipes came with OpenCL 2.0, and are optional from 3.0 on. A kernel that uses one needs `-cl-std=CL2.0` or later.
+#[doc(alias = "clCreatePipe")]
 pub struct Pipe<T> {
     mem: Mem,
     capacity: usize,

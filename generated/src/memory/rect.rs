@@ -20,6 +20,7 @@ use crate::{Completion, Enqueue, Error, Result};
 /// # Ok::<(), clad::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(alias("clEnqueueReadBufferRect", "clEnqueueWriteBufferRect"))]
 pub struct Rect<const N: usize> {
     shape: [usize; N],
     origin: [usize; N],
@@ -182,6 +183,7 @@ impl<T: Pod, const N: usize> Transfer<Buffer<T>> for Rect<N> {
 
 impl<T: Pod> Buffer<T> {
     /// Starts to copy a box of `source` to a box of this buffer, which must be of the same size.
+    #[doc(alias = "clEnqueueCopyBufferRect")]
     pub fn copy_rect_from<'q, E: Completion, const N: usize>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,

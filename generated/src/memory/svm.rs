@@ -33,6 +33,7 @@ use crate::{Completion, Context, Enqueue, Error, Event, Queue, Result, sys};
 /// values.map_mut(&queue, ..)?.fill(1.0);
 /// # Ok::<(), clad::Error>(())
 /// ```
+#[doc(alias("clSVMAlloc", "clSVMFree"))]
 pub struct Svm<T> {
     allocation: ManuallyDrop<Arc<Allocation>>,
     len: usize,
@@ -102,6 +103,7 @@ impl<T: Pod> Svm<T> {
     }
 
     /// As [`Buffer::map`](super::Buffer::map).
+    #[doc(alias = "clEnqueueSVMMap")]
     pub fn map<'a>(
         &'a mut self,
         queue: impl Into<Enqueue<'a>>,
@@ -143,6 +145,7 @@ impl<T: Pod> Svm<T> {
     }
 
     /// As [`Buffer::read`](super::Buffer::read), for a range.
+    #[doc(alias = "clEnqueueSVMMemcpy")]
     pub fn read<'q, E: Completion>(
         &self,
         queue: impl Into<Enqueue<'q, E>>,

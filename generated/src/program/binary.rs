@@ -12,6 +12,7 @@ impl Program {
     ///
     /// A binary suits one device and one version of its driver, so make both part of a cache's key.
     #[inline]
+    #[doc(alias = "CL_PROGRAM_BINARIES")]
     pub fn binaries(&self) -> Result<Vec<(Device, Vec<u8>)>> {
         let pairs = self.info(ProgramInfo::DEVICES)?.into_iter().zip(self.info(ProgramInfo::BINARIES)?);
         Ok(pairs.filter(|(_, binary)| !binary.is_empty()).collect())
@@ -36,6 +37,7 @@ impl Program {
     ///
     /// Each binary must be complete and unaltered, as [`binaries`](Self::binaries) gave it for such a device. Drivers
     /// trust a binary, and may load it into the process as native code.
+    #[doc(alias = "clCreateProgramWithBinary")]
     pub unsafe fn from_binaries(context: &Context, binaries: &[(Device, impl AsRef<[u8]>)]) -> Result<Self> {
         let (devices, bytes): (Vec<_>, Vec<_>) =
             binaries.iter().map(|(device, bytes)| (device, bytes.as_ref())).unzip();

@@ -21,6 +21,7 @@ impl Context {
     /// # Ok::<(), clad::Error>(())
     /// ```
     #[inline]
+    #[doc(alias = "clLinkProgram")]
     pub fn link(&self, programs: &[&Program], options: &str) -> Result<Program> {
         if programs.is_empty() {
             return Err(Error::invalid_argument(LINK, format_args!("the list of programs is empty")));

@@ -10,9 +10,11 @@
 //!
 //! The error of a failed build holds each device's log, and prints it.
 
+// Rustdoc lists methods in the order of their modules.
+mod source;
+
 mod binary;
 mod link;
-mod source;
 mod spirv;
 
 pub use self::source::ProgramBuilder;

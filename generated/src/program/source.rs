@@ -15,6 +15,7 @@ impl Context {
     /// # Ok::<(), clad::Error>(())
     /// ```
     #[inline]
+    #[doc(alias("clBuildProgram", "clCreateProgramWithSource"))]
     pub fn build(&self, source: &str) -> Result<Program> {
         build(self, &clean("the source", source)?, "")
     }
@@ -96,6 +97,7 @@ impl<'a> ProgramBuilder<'a> {
 
     /// Compiles for all of the context's devices, giving an input for [`Context::link`]. Needs OpenCL 1.2.
     #[inline]
+    #[doc(alias = "clCompileProgram")]
     pub fn compile(&self, context: &Context) -> Result<Program> {
         let program = context.create_program_with_source(&[&self.joined()?])?;
         let (mut names, mut headers) = (Vec::new(), Vec::new());

@@ -18,6 +18,7 @@ impl Program {
     /// `module` must be well formed, and valid for the OpenCL environment of the context's devices. Drivers need not
     /// validate it.
     #[inline]
+    #[doc(alias = "clCreateProgramWithIL")]
     pub unsafe fn from_spirv(context: &Context, module: &[u8]) -> Result<Self> {
         let devices = context.info(ContextInfo::DEVICES)?;
         // The extension's query has the same value, and drivers with neither refuse it.
@@ -44,6 +45,7 @@ impl Program {
     /// Sets a specialization constant of the program's SPIR-V module for later builds. Needs OpenCL 2.2.
     ///
     /// `T` must have the size of the constant, and is `bool` for a Boolean one.
+    #[doc(alias = "clSetProgramSpecializationConstant")]
     pub fn specialize<T: NoUninit>(&self, id: u32, value: T) -> Result<()> {
         if self.tables().v2_2.clSetProgramSpecializationConstant.is_some() && self.info(ProgramInfo::IL)?.is_empty() {
             let reason = format_args!("the program was not made from SPIR-V");

@@ -13,6 +13,7 @@ const OVERRIDE: &str = "CLAD_DEVICE";
 impl Platform {
     /// The platforms of the system's library. With a loader but no driver, the list is empty.
     #[inline]
+    #[doc(alias = "clGetPlatformIDs")]
     pub fn all() -> Result<Vec<Self>> {
         Library::system()?.platforms()
     }
@@ -22,6 +23,7 @@ impl Platform {
 impl Device {
     /// The best device of these types in the system's library, as [`Library::best_device`] chooses it.
     #[inline]
+    #[doc(alias = "clGetDeviceIDs")]
     pub fn best(device_type: DeviceType) -> Result<Self> {
         Library::system()?.best_device(device_type)
     }
@@ -44,6 +46,7 @@ impl Library {
     /// # Errors
     ///
     /// [`ErrorKind::NoDevice`] lists the devices with their indices, and says why any was skipped.
+    #[doc(alias = "CLAD_DEVICE")]
     pub fn best_device(self, device_type: DeviceType) -> Result<Device> {
         let setting = env::var_os(OVERRIDE).unwrap_or_default();
         let setting = setting.to_string_lossy();

@@ -20,6 +20,7 @@ static NEXT_KEY: AtomicUsize = AtomicUsize::new(1);
 
 impl Context {
     /// A context for devices or sub-devices of one platform. The slice holds devices, or references to them.
+    #[doc(alias = "clCreateContext")]
     pub fn for_devices(devices: &[impl Borrow<Device>]) -> Result<Self> {
         let devices: &Vec<_> = &devices.iter().map(Borrow::borrow).collect();
         platform_of(devices)?.create_context(&ContextProperties::new(), devices)

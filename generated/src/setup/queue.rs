@@ -32,6 +32,7 @@ impl Queue {
 
     /// An in-order queue for this device, in a new context.
     #[inline]
+    #[doc(alias("clCreateCommandQueue", "clCreateCommandQueueWithProperties"))]
     pub fn for_device(device: &Device) -> Result<Self> {
         Self::builder().for_device(device)
     }
@@ -66,6 +67,7 @@ pub struct QueueBuilder {
 impl QueueBuilder {
     /// Whether events record when their commands ran.
     #[inline]
+    #[doc(alias = "CL_QUEUE_PROFILING_ENABLE")]
     pub fn profiling(mut self, enable: bool) -> Self {
         self.flags.set(QueueFlags::PROFILING_ENABLE, enable);
         self
@@ -73,6 +75,7 @@ impl QueueBuilder {
 
     /// Whether commands may run in any order that their wait lists and barriers allow. Not all devices offer it.
     #[inline]
+    #[doc(alias = "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE")]
     pub fn out_of_order(mut self, enable: bool) -> Self {
         self.flags.set(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE, enable);
         self
