@@ -109,6 +109,7 @@ pub struct BuildLog {
 
 impl Error {
     /// What went wrong.
+    #[inline]
     pub fn kind(&self) -> &ErrorKind {
         &self.0.kind
     }

@@ -23,14 +23,11 @@ impl Platform {
             "clLogMessagesToStderrAPPLE",
             self.0.dispatch.with_devices(),
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .apple_contextloggingfunctions
-                    .clLogMessagesToStderrAPPLE,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .apple_contextloggingfunctions
+            .clLogMessagesToStderrAPPLE else { return Err(call.unsupported()) };
         let cb = call.length([("private_info", Some(private_info.len()))])?;
         let errstr = call.text("errstr", Some(errstr))?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
@@ -60,14 +57,11 @@ impl Platform {
             "clLogMessagesToStdoutAPPLE",
             self.0.dispatch.with_devices(),
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .apple_contextloggingfunctions
-                    .clLogMessagesToStdoutAPPLE,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .apple_contextloggingfunctions
+            .clLogMessagesToStdoutAPPLE else { return Err(call.unsupported()) };
         let cb = call.length([("private_info", Some(private_info.len()))])?;
         let errstr = call.text("errstr", Some(errstr))?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
@@ -97,14 +91,11 @@ impl Platform {
             "clLogMessagesToSystemLogAPPLE",
             self.0.dispatch.with_devices(),
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .apple_contextloggingfunctions
-                    .clLogMessagesToSystemLogAPPLE,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .apple_contextloggingfunctions
+            .clLogMessagesToSystemLogAPPLE else { return Err(call.unsupported()) };
         let cb = call.length([("private_info", Some(private_info.len()))])?;
         let errstr = call.text("errstr", Some(errstr))?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.

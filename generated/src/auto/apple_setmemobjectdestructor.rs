@@ -22,18 +22,12 @@ impl Mem {
         user_data: *mut ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetMemObjectDestructorAPPLE", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .apple_setmemobjectdestructor
-                    .clSetMemObjectDestructorAPPLE,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .apple_setmemobjectdestructor
+            .clSetMemObjectDestructorAPPLE else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), Some(pfn_notify), user_data))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), Some(pfn_notify), user_data)) }
     }
 }

@@ -37,8 +37,8 @@ impl Context {
         size: usize,
     ) -> Result<Mem> {
         let call = Call::new("clImportMemoryARM", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.arm_import_memory.clImportMemoryARM)?;
+        let Some(function) = call.dispatch.tables.arm_import_memory.clImportMemoryARM
+        else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;

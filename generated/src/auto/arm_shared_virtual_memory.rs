@@ -23,10 +23,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn svm_free_arm(self, svm_pointers: &[*mut ffi::c_void]) -> Result<E> {
         let call = Call::new("clEnqueueSVMFreeARM", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.arm_shared_virtual_memory.clEnqueueSVMFreeARM,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .arm_shared_virtual_memory
+            .clEnqueueSVMFreeARM else { return Err(call.unsupported()) };
         let num_svm_pointers = call
             .length([("svm_pointers", Some(svm_pointers.len()))])?;
         let mut event_wait_list_buffer = HandleBuffer::new();
@@ -73,10 +74,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         user_data: *mut ffi::c_void,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMFreeARM", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.arm_shared_virtual_memory.clEnqueueSVMFreeARM,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .arm_shared_virtual_memory
+            .clEnqueueSVMFreeARM else { return Err(call.unsupported()) };
         let num_svm_pointers = call
             .length([("svm_pointers", Some(svm_pointers.len()))])?;
         let mut event_wait_list_buffer = HandleBuffer::new();
@@ -118,10 +120,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMMapARM", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.arm_shared_virtual_memory.clEnqueueSVMMapARM,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .arm_shared_virtual_memory
+            .clEnqueueSVMMapARM else { return Err(call.unsupported()) };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -160,10 +163,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMMemFillARM", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.arm_shared_virtual_memory.clEnqueueSVMMemFillARM,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .arm_shared_virtual_memory
+            .clEnqueueSVMMemFillARM else { return Err(call.unsupported()) };
         let pattern_size = call.length([("pattern", Some(pattern.len()))])?;
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
@@ -205,10 +209,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMMemcpyARM", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.arm_shared_virtual_memory.clEnqueueSVMMemcpyARM,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .arm_shared_virtual_memory
+            .clEnqueueSVMMemcpyARM else { return Err(call.unsupported()) };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -242,10 +247,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn svm_unmap_arm(self, svm_ptr: *mut ffi::c_void) -> Result<E> {
         let call = Call::new("clEnqueueSVMUnmapARM", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.arm_shared_virtual_memory.clEnqueueSVMUnmapARM,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .arm_shared_virtual_memory
+            .clEnqueueSVMUnmapARM else { return Err(call.unsupported()) };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -296,8 +302,8 @@ impl Context {
         alignment: u32,
     ) -> Result<Option<NonNull<ffi::c_void>>> {
         let call = Call::new("clSVMAllocARM", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.arm_shared_virtual_memory.clSVMAllocARM)?;
+        let Some(function) = call.dispatch.tables.arm_shared_virtual_memory.clSVMAllocARM
+        else { return Err(call.unsupported()) };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(self.as_raw(), flags.0, size, alignment);
@@ -315,8 +321,8 @@ impl Context {
     #[inline]
     pub unsafe fn svm_free_arm(&self, svm_pointer: *mut ffi::c_void) -> Result<()> {
         let call = Call::new("clSVMFreeARM", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.arm_shared_virtual_memory.clSVMFreeARM)?;
+        let Some(function) = call.dispatch.tables.arm_shared_virtual_memory.clSVMFreeARM
+        else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             function(self.as_raw(), svm_pointer);
@@ -364,19 +370,13 @@ impl Kernel {
         arg_value: *const ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetKernelArgSVMPointerARM", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .arm_shared_virtual_memory
-                    .clSetKernelArgSVMPointerARM,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .arm_shared_virtual_memory
+            .clSetKernelArgSVMPointerARM else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), arg_index, arg_value))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), arg_index, arg_value)) }
     }
     /// Tells the driver which shared virtual memory the kernel reaches other than through its arguments.
     ///
@@ -394,16 +394,16 @@ impl Kernel {
         param_value: *const ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetKernelExecInfoARM", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.arm_shared_virtual_memory.clSetKernelExecInfoARM,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .arm_shared_virtual_memory
+            .clSetKernelExecInfoARM else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check(
                 function(self.as_raw(), param_name.0, param_value_size, param_value),
-            )?;
-            Ok(())
+            )
         }
     }
 }

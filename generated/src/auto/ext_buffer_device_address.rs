@@ -17,19 +17,13 @@ impl Kernel {
         arg_value: u64,
     ) -> Result<()> {
         let call = Call::new("clSetKernelArgDevicePointerEXT", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .ext_buffer_device_address
-                    .clSetKernelArgDevicePointerEXT,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .ext_buffer_device_address
+            .clSetKernelArgDevicePointerEXT else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), arg_index, arg_value))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), arg_index, arg_value)) }
     }
 }
 /// From `cl_ext_buffer_device_address`.

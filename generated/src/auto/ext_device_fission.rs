@@ -49,8 +49,11 @@ impl Device {
         properties: &DevicePartitionPropertiesExt,
     ) -> Result<Vec<Device>> {
         let call = Call::new("clCreateSubDevicesEXT", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.ext_device_fission.clCreateSubDevicesEXT)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .ext_device_fission
+            .clCreateSubDevicesEXT else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let parents = Parents::hold(&[kin(parents.0)])?;

@@ -26,14 +26,11 @@ impl Context {
         param_name: ImageRequirementsInfoExt<T>,
     ) -> Result<T> {
         let call = Call::new("clGetImageRequirementsInfoEXT", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .ext_image_requirements_info
-                    .clGetImageRequirementsInfoEXT,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .ext_image_requirements_info
+            .clGetImageRequirementsInfoEXT else { return Err(call.unsupported()) };
         let properties = properties.words(call, None)?;
         let image_format: Option<sys::cl_image_format> = image_format
             .map(|image_format| image_format.into());

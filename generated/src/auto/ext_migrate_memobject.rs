@@ -17,10 +17,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         flags: MemMigrationFlags,
     ) -> Result<E> {
         let call = Call::new("clEnqueueMigrateMemObjectEXT", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.ext_migrate_memobject.clEnqueueMigrateMemObjectEXT,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .ext_migrate_memobject
+            .clEnqueueMigrateMemObjectEXT else { return Err(call.unsupported()) };
         let num_mem_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;

@@ -13,16 +13,13 @@ impl Event {
     #[inline]
     pub unsafe fn cancel_commands_img(event_list: &[&Event]) -> Result<()> {
         let call = Call::on_first("clCancelCommandsIMG", event_list)?;
-        let function = call
-            .function(call.dispatch.tables.img_cancel_command.clCancelCommandsIMG)?;
+        let Some(function) = call.dispatch.tables.img_cancel_command.clCancelCommandsIMG
+        else { return Err(call.unsupported()) };
         let num_events_in_list = call.length([("event_list", Some(event_list.len()))])?;
         let mut event_list_buffer = HandleBuffer::new();
         let event_list = call.objects(event_list, &mut event_list_buffer)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(event_list, num_events_in_list))?;
-            Ok(())
-        }
+        unsafe { call.check(function(event_list, num_events_in_list)) }
     }
 }
 /// From `cl_img_cancel_command`.

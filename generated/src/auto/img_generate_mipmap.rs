@@ -28,10 +28,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         mip_region: Option<[usize; 2]>,
     ) -> Result<E> {
         let call = Call::new("clEnqueueGenerateMipmapIMG", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.img_generate_mipmap.clEnqueueGenerateMipmapIMG,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .img_generate_mipmap
+            .clEnqueueGenerateMipmapIMG else { return Err(call.unsupported()) };
         let src_image = call.object(src_image)?;
         let dst_image = call.object(dst_image)?;
         let array_region: Option<[usize; 2]> = array_region;

@@ -13,14 +13,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn acquire_gralloc_objects_img(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueAcquireGrallocObjectsIMG", self.on.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .img_use_gralloc_ptr
-                    .clEnqueueAcquireGrallocObjectsIMG,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .img_use_gralloc_ptr
+            .clEnqueueAcquireGrallocObjectsIMG else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -53,14 +50,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn release_gralloc_objects_img(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueReleaseGrallocObjectsIMG", self.on.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .img_use_gralloc_ptr
-                    .clEnqueueReleaseGrallocObjectsIMG,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .img_use_gralloc_ptr
+            .clEnqueueReleaseGrallocObjectsIMG else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;

@@ -77,8 +77,11 @@ impl AcceleratorIntel {
         param_name: AcceleratorInfoIntel<T>,
     ) -> Result<T> {
         let call = Call::new("clGetAcceleratorInfoINTEL", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.intel_accelerator.clGetAcceleratorInfoINTEL)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_accelerator
+            .clGetAcceleratorInfoINTEL else { return Err(call.unsupported()) };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -112,8 +115,11 @@ impl Context {
         descriptor: &[u8],
     ) -> Result<AcceleratorIntel> {
         let call = Call::new("clCreateAcceleratorINTEL", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.intel_accelerator.clCreateAcceleratorINTEL)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_accelerator
+            .clCreateAcceleratorINTEL else { return Err(call.unsupported()) };
         let descriptor_size = call.length([("descriptor", Some(descriptor.len()))])?;
         let parents = (&[self],);
         let mut errcode_ret = 0;

@@ -29,14 +29,11 @@ impl Context {
         host_ptr: *mut ffi::c_void,
     ) -> Result<Mem> {
         let call = Call::new("clCreateBufferWithPropertiesINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_create_buffer_with_properties
-                    .clCreateBufferWithPropertiesINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_create_buffer_with_properties
+            .clCreateBufferWithPropertiesINTEL else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;

@@ -29,14 +29,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn acquire_dx9_objects_intel(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueAcquireDX9ObjectsINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_dx9_media_sharing
-                    .clEnqueueAcquireDX9ObjectsINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_dx9_media_sharing
+            .clEnqueueAcquireDX9ObjectsINTEL else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -69,14 +66,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn release_dx9_objects_intel(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueReleaseDX9ObjectsINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_dx9_media_sharing
-                    .clEnqueueReleaseDX9ObjectsINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_dx9_media_sharing
+            .clEnqueueReleaseDX9ObjectsINTEL else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -130,14 +124,11 @@ impl Context {
         plane: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromDX9MediaSurfaceINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_dx9_media_sharing
-                    .clCreateFromDX9MediaSurfaceINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_dx9_media_sharing
+            .clCreateFromDX9MediaSurfaceINTEL else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -261,10 +252,11 @@ impl Platform {
             "clGetDeviceIDsFromDX9INTEL",
             self.0.dispatch.with_devices(),
         );
-        let function = call
-            .function(
-                call.dispatch.tables.intel_dx9_media_sharing.clGetDeviceIDsFromDX9INTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_dx9_media_sharing
+            .clGetDeviceIDsFromDX9INTEL else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.enumerate(

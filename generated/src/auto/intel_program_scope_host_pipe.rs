@@ -19,14 +19,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         ptr: *mut [u8],
     ) -> Result<E> {
         let call = Call::new("clEnqueueReadHostPipeINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_program_scope_host_pipe
-                    .clEnqueueReadHostPipeINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_program_scope_host_pipe
+            .clEnqueueReadHostPipeINTEL else { return Err(call.unsupported()) };
         let size = call.length([("ptr", Some(ptr.len()))])?;
         let program = call.object(program)?;
         let pipe_symbol = call.text("pipe_symbol", Some(pipe_symbol))?;
@@ -68,14 +65,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         ptr: *const [u8],
     ) -> Result<E> {
         let call = Call::new("clEnqueueWriteHostPipeINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_program_scope_host_pipe
-                    .clEnqueueWriteHostPipeINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_program_scope_host_pipe
+            .clEnqueueWriteHostPipeINTEL else { return Err(call.unsupported()) };
         let size = call.length([("ptr", Some(ptr.len()))])?;
         let program = call.object(program)?;
         let pipe_symbol = call.text("pipe_symbol", Some(pipe_symbol))?;

@@ -13,14 +13,13 @@ impl Context {
         image_type: MemObjectType,
     ) -> Result<Vec<u32>> {
         let call = Call::new("clGetSupportedD3D10TextureFormatsINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_sharing_format_query_d3d10
-                    .clGetSupportedD3D10TextureFormatsINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_sharing_format_query_d3d10
+            .clGetSupportedD3D10TextureFormatsINTEL else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(

@@ -14,14 +14,13 @@ impl Context {
         plane: u32,
     ) -> Result<Vec<u32>> {
         let call = Call::new("clGetSupportedD3D11TextureFormatsINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_sharing_format_query_d3d11
-                    .clGetSupportedD3D11TextureFormatsINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_sharing_format_query_d3d11
+            .clGetSupportedD3D11TextureFormatsINTEL else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(

@@ -17,14 +17,13 @@ impl Context {
             "clGetSupportedDX9MediaSurfaceFormatsINTEL",
             self.0.dispatch,
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_sharing_format_query_dx9
-                    .clGetSupportedDX9MediaSurfaceFormatsINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_sharing_format_query_dx9
+            .clGetSupportedDX9MediaSurfaceFormatsINTEL else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(

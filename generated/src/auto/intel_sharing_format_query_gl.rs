@@ -13,14 +13,11 @@ impl Context {
         image_type: MemObjectType,
     ) -> Result<Vec<u32>> {
         let call = Call::new("clGetSupportedGLTextureFormatsINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_sharing_format_query_gl
-                    .clGetSupportedGLTextureFormatsINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_sharing_format_query_gl
+            .clGetSupportedGLTextureFormatsINTEL else { return Err(call.unsupported()) };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(

@@ -18,14 +18,13 @@ impl Context {
             "clGetSupportedVA_APIMediaSurfaceFormatsINTEL",
             self.0.dispatch,
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_sharing_format_query_va_api
-                    .clGetSupportedVA_APIMediaSurfaceFormatsINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_sharing_format_query_va_api
+            .clGetSupportedVA_APIMediaSurfaceFormatsINTEL else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(

@@ -50,10 +50,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         advice: MemAdviceIntel,
     ) -> Result<E> {
         let call = Call::new("clEnqueueMemAdviseINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clEnqueueMemAdviseINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clEnqueueMemAdviseINTEL else { return Err(call.unsupported()) };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -91,10 +92,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueMemFillINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clEnqueueMemFillINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clEnqueueMemFillINTEL else { return Err(call.unsupported()) };
         let pattern_size = call.length([("pattern", Some(pattern.len()))])?;
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
@@ -136,10 +138,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueMemcpyINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clEnqueueMemcpyINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clEnqueueMemcpyINTEL else { return Err(call.unsupported()) };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -179,10 +182,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueMemsetINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clEnqueueMemsetINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clEnqueueMemsetINTEL else { return Err(call.unsupported()) };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -222,10 +226,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         flags: MemMigrationFlags,
     ) -> Result<E> {
         let call = Call::new("clEnqueueMigrateMemINTEL", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clEnqueueMigrateMemINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clEnqueueMigrateMemINTEL else { return Err(call.unsupported()) };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -276,10 +281,11 @@ impl Context {
         alignment: u32,
     ) -> Result<*mut ffi::c_void> {
         let call = Call::new("clDeviceMemAllocINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clDeviceMemAllocINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clDeviceMemAllocINTEL else { return Err(call.unsupported()) };
         let device = call.object(device)?;
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
@@ -312,10 +318,11 @@ impl Context {
         param_name: MemInfoIntel<T>,
     ) -> Result<T> {
         let call = Call::new("clGetMemAllocInfoINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clGetMemAllocInfoINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clGetMemAllocInfoINTEL else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.query(
@@ -344,10 +351,11 @@ impl Context {
         alignment: u32,
     ) -> Result<*mut ffi::c_void> {
         let call = Call::new("clHostMemAllocINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clHostMemAllocINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clHostMemAllocINTEL else { return Err(call.unsupported()) };
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
@@ -374,15 +382,13 @@ impl Context {
     #[inline]
     pub unsafe fn mem_blocking_free_intel(&self, ptr: *mut ffi::c_void) -> Result<()> {
         let call = Call::new("clMemBlockingFreeINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clMemBlockingFreeINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clMemBlockingFreeINTEL else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), ptr))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), ptr)) }
     }
     /// Frees unified shared memory at once.
     ///
@@ -395,13 +401,13 @@ impl Context {
     #[inline]
     pub unsafe fn mem_free_intel(&self, ptr: *mut ffi::c_void) -> Result<()> {
         let call = Call::new("clMemFreeINTEL", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.intel_unified_shared_memory.clMemFreeINTEL)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clMemFreeINTEL else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), ptr))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), ptr)) }
     }
     /// Allocates uninitialised memory that migrates between the host and devices.
     ///
@@ -416,10 +422,11 @@ impl Context {
         alignment: u32,
     ) -> Result<*mut ffi::c_void> {
         let call = Call::new("clSharedMemAllocINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.intel_unified_shared_memory.clSharedMemAllocINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clSharedMemAllocINTEL else { return Err(call.unsupported()) };
         let device = call.optional_object(device)?;
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
@@ -502,19 +509,13 @@ impl Kernel {
         arg_value: *const ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetKernelArgMemPointerINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_unified_shared_memory
-                    .clSetKernelArgMemPointerINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_unified_shared_memory
+            .clSetKernelArgMemPointerINTEL else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), arg_index, arg_value))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), arg_index, arg_value)) }
     }
 }
 /// From `cl_intel_unified_shared_memory`.

@@ -35,14 +35,13 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
             "clEnqueueAcquireVA_APIMediaSurfacesINTEL",
             self.on.0.dispatch,
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_va_api_media_sharing
-                    .clEnqueueAcquireVA_APIMediaSurfacesINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_va_api_media_sharing
+            .clEnqueueAcquireVA_APIMediaSurfacesINTEL else {
+            return Err(call.unsupported())
+        };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -81,14 +80,13 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
             "clEnqueueReleaseVA_APIMediaSurfacesINTEL",
             self.on.0.dispatch,
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_va_api_media_sharing
-                    .clEnqueueReleaseVA_APIMediaSurfacesINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_va_api_media_sharing
+            .clEnqueueReleaseVA_APIMediaSurfacesINTEL else {
+            return Err(call.unsupported())
+        };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -140,14 +138,11 @@ impl Context {
         plane: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromVA_APIMediaSurfaceINTEL", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_va_api_media_sharing
-                    .clCreateFromVA_APIMediaSurfaceINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_va_api_media_sharing
+            .clCreateFromVA_APIMediaSurfaceINTEL else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -218,14 +213,13 @@ impl Platform {
             "clGetDeviceIDsFromVA_APIMediaAdapterINTEL",
             self.0.dispatch.with_devices(),
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .intel_va_api_media_sharing
-                    .clGetDeviceIDsFromVA_APIMediaAdapterINTEL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .intel_va_api_media_sharing
+            .clGetDeviceIDsFromVA_APIMediaAdapterINTEL else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.enumerate(

@@ -103,10 +103,11 @@ impl<E: Completion> Enqueue<'_, E, CommandBufferKhr> {
     #[inline]
     pub unsafe fn enqueue_khr(self, queues: &[&Queue]) -> Result<E> {
         let call = Call::new("clEnqueueCommandBufferKHR", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_command_buffer.clEnqueueCommandBufferKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clEnqueueCommandBufferKHR else { return Err(call.unsupported()) };
         let num_queues = call.length([("queues", Some(queues.len()))])?;
         let mut queues_buffer = HandleBuffer::new();
         let queues = call.objects(queues, &mut queues_buffer)?;
@@ -176,10 +177,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandBarrierWithWaitListKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_command_buffer.clCommandBarrierWithWaitListKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandBarrierWithWaitListKHR else { return Err(call.unsupported()) };
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
         let command_queue = call.optional_object(command_queue)?;
@@ -222,8 +224,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandCopyBufferKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_command_buffer.clCommandCopyBufferKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandCopyBufferKHR else { return Err(call.unsupported()) };
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
         let command_queue = call.optional_object(command_queue)?;
@@ -277,10 +282,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandCopyBufferRectKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_command_buffer.clCommandCopyBufferRectKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandCopyBufferRectKHR else { return Err(call.unsupported()) };
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
         let command_queue = call.optional_object(command_queue)?;
@@ -337,10 +343,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandCopyBufferToImageKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_command_buffer.clCommandCopyBufferToImageKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandCopyBufferToImageKHR else { return Err(call.unsupported()) };
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
         let command_queue = call.optional_object(command_queue)?;
@@ -392,8 +399,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandCopyImageKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_command_buffer.clCommandCopyImageKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandCopyImageKHR else { return Err(call.unsupported()) };
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
         let command_queue = call.optional_object(command_queue)?;
@@ -446,10 +456,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandCopyImageToBufferKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_command_buffer.clCommandCopyImageToBufferKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandCopyImageToBufferKHR else { return Err(call.unsupported()) };
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
         let command_queue = call.optional_object(command_queue)?;
@@ -500,8 +511,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandFillBufferKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_command_buffer.clCommandFillBufferKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandFillBufferKHR else { return Err(call.unsupported()) };
         let pattern_size = call.length([("pattern", Some(pattern.len()))])?;
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
@@ -552,8 +566,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandFillImageKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_command_buffer.clCommandFillImageKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandFillImageKHR else { return Err(call.unsupported()) };
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
         let command_queue = call.optional_object(command_queue)?;
@@ -603,10 +620,11 @@ impl CommandBufferKhr {
         mutable_handle: Option<&mut Option<MutableCommandKhr>>,
     ) -> Result<u32> {
         let call = Call::new("clCommandNDRangeKernelKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_command_buffer.clCommandNDRangeKernelKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandNDRangeKernelKHR else { return Err(call.unsupported()) };
         let work_dim = call
             .length([
                 (
@@ -668,8 +686,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandSVMMemFillKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_command_buffer.clCommandSVMMemFillKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandSVMMemFillKHR else { return Err(call.unsupported()) };
         let pattern_size = call.length([("pattern", Some(pattern.len()))])?;
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
@@ -720,8 +741,11 @@ impl CommandBufferKhr {
         sync_point_wait_list: &[u32],
     ) -> Result<u32> {
         let call = Call::new("clCommandSVMMemcpyKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_command_buffer.clCommandSVMMemcpyKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCommandSVMMemcpyKHR else { return Err(call.unsupported()) };
         let num_sync_points_in_wait_list = call
             .length([("sync_point_wait_list", Some(sync_point_wait_list.len()))])?;
         let command_queue = call.optional_object(command_queue)?;
@@ -753,15 +777,13 @@ impl CommandBufferKhr {
     #[inline]
     pub fn finalize_khr(&self) -> Result<()> {
         let call = Call::new("clFinalizeCommandBufferKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_command_buffer.clFinalizeCommandBufferKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clFinalizeCommandBufferKHR else { return Err(call.unsupported()) };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe {
-            call.check(function(self.as_raw()))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw())) }
     }
     /// Queries the command buffer.
     ///
@@ -773,10 +795,11 @@ impl CommandBufferKhr {
         param_name: CommandBufferInfoKhr<T>,
     ) -> Result<T> {
         let call = Call::new("clGetCommandBufferInfoKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_command_buffer.clGetCommandBufferInfoKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clGetCommandBufferInfoKHR else { return Err(call.unsupported()) };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -862,8 +885,11 @@ impl Queue {
         properties: &CommandBufferPropertiesKhr,
     ) -> Result<CommandBufferKhr> {
         let call = Call::on_first("clCreateCommandBufferKHR", queues)?;
-        let function = call
-            .function(call.dispatch.tables.khr_command_buffer.clCreateCommandBufferKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer
+            .clCreateCommandBufferKHR else { return Err(call.unsupported()) };
         let num_queues = call.length([("queues", Some(queues.len()))])?;
         let parents = (queues,);
         let mut queues_buffer = HandleBuffer::new();

@@ -36,14 +36,11 @@ impl CommandBufferKhr {
         handles: &[&MutableCommandKhr],
     ) -> Result<(CommandBufferKhr, Vec<MutableCommandKhr>)> {
         let call = Call::new("clRemapCommandBufferKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_command_buffer_multi_device
-                    .clRemapCommandBufferKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer_multi_device
+            .clRemapCommandBufferKHR else { return Err(call.unsupported()) };
         let num_queues = call.length([("queues", Some(queues.len()))])?;
         let num_handles = call.length([("handles", Some(handles.len()))])?;
         let parents = (&[self], queues, handles);

@@ -61,14 +61,11 @@ impl CommandBufferKhr {
         configs: &[*const ffi::c_void],
     ) -> Result<()> {
         let call = Call::new("clUpdateMutableCommandsKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_command_buffer_mutable_dispatch
-                    .clUpdateMutableCommandsKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer_mutable_dispatch
+            .clUpdateMutableCommandsKHR else { return Err(call.unsupported()) };
         let num_configs = call
             .length([
                 ("config_types", Some(config_types.len())),
@@ -83,8 +80,7 @@ impl CommandBufferKhr {
                     start_or_null(config_types),
                     start_or_null(configs),
                 ),
-            )?;
-            Ok(())
+            )
         }
     }
 }
@@ -227,14 +223,11 @@ impl MutableCommandKhr {
         param_name: MutableCommandInfoKhr<T>,
     ) -> Result<T> {
         let call = Call::new("clGetMutableCommandInfoKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_command_buffer_mutable_dispatch
-                    .clGetMutableCommandInfoKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_command_buffer_mutable_dispatch
+            .clGetMutableCommandInfoKHR else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.query(

@@ -17,14 +17,13 @@ impl Context {
         properties: &QueueProperties,
     ) -> Result<Queue> {
         let call = Call::new("clCreateCommandQueueWithPropertiesKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_create_command_queue
-                    .clCreateCommandQueueWithPropertiesKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_create_command_queue
+            .clCreateCommandQueueWithPropertiesKHR else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self], &[device]);
         let device = call.object(device)?;
         let properties = properties.words(call, None)?;

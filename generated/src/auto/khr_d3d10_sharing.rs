@@ -29,10 +29,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn acquire_d3d10_objects_khr(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueAcquireD3D10ObjectsKHR", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_d3d10_sharing.clEnqueueAcquireD3D10ObjectsKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_d3d10_sharing
+            .clEnqueueAcquireD3D10ObjectsKHR else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -65,10 +66,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn release_d3d10_objects_khr(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueReleaseD3D10ObjectsKHR", self.on.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_d3d10_sharing.clEnqueueReleaseD3D10ObjectsKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_d3d10_sharing
+            .clEnqueueReleaseD3D10ObjectsKHR else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -119,10 +121,11 @@ impl Context {
         resource: *mut sys::ID3D10Buffer,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromD3D10BufferKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_d3d10_sharing.clCreateFromD3D10BufferKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_d3d10_sharing
+            .clCreateFromD3D10BufferKHR else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -151,10 +154,11 @@ impl Context {
         subresource: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromD3D10Texture2DKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_d3d10_sharing.clCreateFromD3D10Texture2DKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_d3d10_sharing
+            .clCreateFromD3D10Texture2DKHR else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -189,10 +193,11 @@ impl Context {
         subresource: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromD3D10Texture3DKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_d3d10_sharing.clCreateFromD3D10Texture3DKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_d3d10_sharing
+            .clCreateFromD3D10Texture3DKHR else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -289,10 +294,11 @@ impl Platform {
             "clGetDeviceIDsFromD3D10KHR",
             self.0.dispatch.with_devices(),
         );
-        let function = call
-            .function(
-                call.dispatch.tables.khr_d3d10_sharing.clGetDeviceIDsFromD3D10KHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_d3d10_sharing
+            .clGetDeviceIDsFromD3D10KHR else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.enumerate(

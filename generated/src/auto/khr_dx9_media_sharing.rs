@@ -33,14 +33,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         mem_objects: &[&Mem],
     ) -> Result<E> {
         let call = Call::new("clEnqueueAcquireDX9MediaSurfacesKHR", self.on.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_dx9_media_sharing
-                    .clEnqueueAcquireDX9MediaSurfacesKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_dx9_media_sharing
+            .clEnqueueAcquireDX9MediaSurfacesKHR else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -76,14 +73,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         mem_objects: &[&Mem],
     ) -> Result<E> {
         let call = Call::new("clEnqueueReleaseDX9MediaSurfacesKHR", self.on.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_dx9_media_sharing
-                    .clEnqueueReleaseDX9MediaSurfacesKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_dx9_media_sharing
+            .clEnqueueReleaseDX9MediaSurfacesKHR else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -136,10 +130,11 @@ impl Context {
         plane: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromDX9MediaSurfaceKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_dx9_media_sharing.clCreateFromDX9MediaSurfaceKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_dx9_media_sharing
+            .clCreateFromDX9MediaSurfaceKHR else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let surface_info: Option<sys::cl_dx9_surface_info_khr> = Some(*surface_info);
         let mut errcode_ret = 0;
@@ -264,14 +259,13 @@ impl Platform {
             "clGetDeviceIDsFromDX9MediaAdapterKHR",
             self.0.dispatch.with_devices(),
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_dx9_media_sharing
-                    .clGetDeviceIDsFromDX9MediaAdapterKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_dx9_media_sharing
+            .clGetDeviceIDsFromDX9MediaAdapterKHR else {
+            return Err(call.unsupported())
+        };
         let num_media_adapters = call
             .length([
                 ("media_adapter_type", Some(media_adapter_type.len())),

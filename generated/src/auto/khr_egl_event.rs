@@ -18,8 +18,11 @@ impl Context {
         display: sys::CLeglDisplayKHR,
     ) -> Result<Event> {
         let call = Call::new("clCreateEventFromEGLSyncKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_egl_event.clCreateEventFromEGLSyncKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_egl_event
+            .clCreateEventFromEGLSyncKHR else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;

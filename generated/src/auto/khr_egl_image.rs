@@ -21,8 +21,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn acquire_egl_objects_khr(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueAcquireEGLObjectsKHR", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_egl_image.clEnqueueAcquireEGLObjectsKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_egl_image
+            .clEnqueueAcquireEGLObjectsKHR else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -55,8 +58,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn release_egl_objects_khr(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueReleaseEGLObjectsKHR", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_egl_image.clEnqueueReleaseEGLObjectsKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_egl_image
+            .clEnqueueReleaseEGLObjectsKHR else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -113,8 +119,8 @@ impl Context {
         properties: &EglImagePropertiesKhr,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromEGLImageKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_egl_image.clCreateFromEGLImageKHR)?;
+        let Some(function) = call.dispatch.tables.khr_egl_image.clCreateFromEGLImageKHR
+        else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;

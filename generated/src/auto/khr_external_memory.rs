@@ -29,14 +29,13 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
             "clEnqueueAcquireExternalMemObjectsKHR",
             self.on.0.dispatch,
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_external_memory
-                    .clEnqueueAcquireExternalMemObjectsKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_external_memory
+            .clEnqueueAcquireExternalMemObjectsKHR else {
+            return Err(call.unsupported())
+        };
         let num_mem_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -75,14 +74,13 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
             "clEnqueueReleaseExternalMemObjectsKHR",
             self.on.0.dispatch,
         );
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_external_memory
-                    .clEnqueueReleaseExternalMemObjectsKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_external_memory
+            .clEnqueueReleaseExternalMemObjectsKHR else {
+            return Err(call.unsupported())
+        };
         let num_mem_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;

@@ -88,14 +88,11 @@ impl SemaphoreKhr {
         handle_type: ExternalSemaphoreHandleTypeKhr,
     ) -> Result<Vec<u8>> {
         let call = Call::new("clGetSemaphoreHandleForTypeKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_external_semaphore
-                    .clGetSemaphoreHandleForTypeKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_external_semaphore
+            .clGetSemaphoreHandleForTypeKHR else { return Err(call.unsupported()) };
         let device = call.object(device)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {

@@ -33,19 +33,15 @@ impl SemaphoreKhr {
         fd: i32,
     ) -> Result<()> {
         let call = Call::new("clReImportSemaphoreSyncFdKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_external_semaphore_sync_fd
-                    .clReImportSemaphoreSyncFdKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_external_semaphore_sync_fd
+            .clReImportSemaphoreSyncFdKHR else { return Err(call.unsupported()) };
         let reimport_props = reimport_props.words(call, None)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
-            call.check(function(self.as_raw(), start_or_null(&reimport_props), fd))?;
-            Ok(())
+            call.check(function(self.as_raw(), start_or_null(&reimport_props), fd))
         }
     }
 }

@@ -22,8 +22,8 @@ impl Context {
         sync: sys::cl_GLsync,
     ) -> Result<Event> {
         let call = Call::new("clCreateEventFromGLsyncKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_event.clCreateEventFromGLsyncKHR)?;
+        let Some(function) = call.dispatch.tables.khr_gl_event.clCreateEventFromGLsyncKHR
+        else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;

@@ -33,8 +33,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn acquire_gl_objects(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueAcquireGLObjects", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clEnqueueAcquireGLObjects)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_gl_sharing
+            .clEnqueueAcquireGLObjects else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -67,8 +70,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn release_gl_objects(self, mem_objects: &[&Mem]) -> Result<E> {
         let call = Call::new("clEnqueueReleaseGLObjects", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clEnqueueReleaseGLObjects)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_gl_sharing
+            .clEnqueueReleaseGLObjects else { return Err(call.unsupported()) };
         let num_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -108,8 +114,8 @@ impl Context {
         bufobj: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromGLBuffer", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLBuffer)?;
+        let Some(function) = call.dispatch.tables.khr_gl_sharing.clCreateFromGLBuffer
+        else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -135,8 +141,11 @@ impl Context {
         renderbuffer: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromGLRenderbuffer", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLRenderbuffer)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_gl_sharing
+            .clCreateFromGLRenderbuffer else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -171,8 +180,8 @@ impl Context {
         texture: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromGLTexture", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture)?;
+        let Some(function) = call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture
+        else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -208,8 +217,8 @@ impl Context {
         texture: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromGLTexture2D", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture2D)?;
+        let Some(function) = call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture2D
+        else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -245,8 +254,8 @@ impl Context {
         texture: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreateFromGLTexture3D", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture3D)?;
+        let Some(function) = call.dispatch.tables.khr_gl_sharing.clCreateFromGLTexture3D
+        else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -396,8 +405,9 @@ impl Mem {
     #[inline]
     pub fn gl_object_info(&self) -> Result<(GlObjectType, u32)> {
         let call = Call::new("clGetGLObjectInfo", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clGetGLObjectInfo)?;
+        let Some(function) = call.dispatch.tables.khr_gl_sharing.clGetGLObjectInfo else {
+            return Err(call.unsupported())
+        };
         let mut gl_object_type = <GlObjectType>::blank();
         let mut gl_object_name = <u32>::blank();
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
@@ -421,8 +431,9 @@ impl Mem {
         param_name: GlTextureInfo<T>,
     ) -> Result<T> {
         let call = Call::new("clGetGLTextureInfo", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clGetGLTextureInfo)?;
+        let Some(function) = call.dispatch.tables.khr_gl_sharing.clGetGLTextureInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -452,8 +463,8 @@ impl Platform {
         param_name: GlContextInfo<T>,
     ) -> Result<T> {
         let call = Call::new("clGetGLContextInfoKHR", self.0.dispatch.with_devices());
-        let function = call
-            .function(call.dispatch.tables.khr_gl_sharing.clGetGLContextInfoKHR)?;
+        let Some(function) = call.dispatch.tables.khr_gl_sharing.clGetGLContextInfoKHR
+        else { return Err(call.unsupported()) };
         let properties = properties.words(call, Some(sys::CL_CONTEXT_PLATFORM as u64))?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {

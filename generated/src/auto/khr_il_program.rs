@@ -13,8 +13,8 @@ impl Context {
     #[inline]
     pub unsafe fn create_program_with_il_khr(&self, il: &[u8]) -> Result<Program> {
         let call = Call::new("clCreateProgramWithILKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_il_program.clCreateProgramWithILKHR)?;
+        let Some(function) = call.dispatch.tables.khr_il_program.clCreateProgramWithILKHR
+        else { return Err(call.unsupported()) };
         let length = call.length([("il", Some(il.len()))])?;
         let parents = (&[self],);
         let mut errcode_ret = 0;

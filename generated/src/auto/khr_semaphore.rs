@@ -39,8 +39,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         sema_payload_list: Option<&[u64]>,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSignalSemaphoresKHR", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_semaphore.clEnqueueSignalSemaphoresKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_semaphore
+            .clEnqueueSignalSemaphoresKHR else { return Err(call.unsupported()) };
         let num_sema_objects = call
             .length([
                 ("sema_objects", Some(sema_objects.len())),
@@ -85,8 +88,11 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         sema_payload_list: Option<&[u64]>,
     ) -> Result<E> {
         let call = Call::new("clEnqueueWaitSemaphoresKHR", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_semaphore.clEnqueueWaitSemaphoresKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_semaphore
+            .clEnqueueWaitSemaphoresKHR else { return Err(call.unsupported()) };
         let num_sema_objects = call
             .length([
                 ("sema_objects", Some(sema_objects.len())),
@@ -138,10 +144,11 @@ impl Context {
         sema_props: &SemaphorePropertiesKhr,
     ) -> Result<SemaphoreKhr> {
         let call = Call::new("clCreateSemaphoreWithPropertiesKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_semaphore.clCreateSemaphoreWithPropertiesKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_semaphore
+            .clCreateSemaphoreWithPropertiesKHR else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let sema_props = sema_props.words(call, None)?;
         let mut errcode_ret = 0;
@@ -219,8 +226,8 @@ impl SemaphoreKhr {
         param_name: SemaphoreInfoKhr<T>,
     ) -> Result<T> {
         let call = Call::new("clGetSemaphoreInfoKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_semaphore.clGetSemaphoreInfoKHR)?;
+        let Some(function) = call.dispatch.tables.khr_semaphore.clGetSemaphoreInfoKHR
+        else { return Err(call.unsupported()) };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(

@@ -19,8 +19,11 @@ impl Kernel {
         input_value: &I,
     ) -> Result<T> {
         let call = Call::new("clGetKernelSubGroupInfoKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_subgroups.clGetKernelSubGroupInfoKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_subgroups
+            .clGetKernelSubGroupInfoKHR else { return Err(call.unsupported()) };
         let input_value_size = size_of_val(input_value);
         let in_device = call.optional_object(in_device)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.

@@ -18,14 +18,13 @@ impl Queue {
         global_work_size: &[usize],
     ) -> Result<Vec<usize>> {
         let call = Call::new("clGetKernelSuggestedLocalWorkSizeKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call
-                    .dispatch
-                    .tables
-                    .khr_suggested_local_work_size
-                    .clGetKernelSuggestedLocalWorkSizeKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_suggested_local_work_size
+            .clGetKernelSuggestedLocalWorkSizeKHR else {
+            return Err(call.unsupported())
+        };
         let work_dim = call
             .length([
                 (

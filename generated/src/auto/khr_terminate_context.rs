@@ -23,13 +23,13 @@ impl Context {
     #[inline]
     pub unsafe fn terminate_khr(&self) -> Result<()> {
         let call = Call::new("clTerminateContextKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_terminate_context.clTerminateContextKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_terminate_context
+            .clTerminateContextKHR else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw()))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw())) }
     }
 }
 /// From `cl_khr_terminate_context`.

@@ -66,8 +66,8 @@ impl Context {
         param_name: SvmPointerInfoKhr<T>,
     ) -> Result<T> {
         let call = Call::new("clGetSVMPointerInfoKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_unified_svm.clGetSVMPointerInfoKHR)?;
+        let Some(function) = call.dispatch.tables.khr_unified_svm.clGetSVMPointerInfoKHR
+        else { return Err(call.unsupported()) };
         let device = call.optional_object(device)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
@@ -103,10 +103,11 @@ impl Context {
         size: usize,
     ) -> Result<u32> {
         let call = Call::new("clGetSVMSuggestedTypeIndexKHR", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.khr_unified_svm.clGetSVMSuggestedTypeIndexKHR,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_unified_svm
+            .clGetSVMSuggestedTypeIndexKHR else { return Err(call.unsupported()) };
         let properties = properties.words(call, None)?;
         let mut suggested_svm_type_index = <u32>::blank();
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
@@ -140,8 +141,11 @@ impl Context {
         size: usize,
     ) -> Result<*mut ffi::c_void> {
         let call = Call::new("clSVMAllocWithPropertiesKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_unified_svm.clSVMAllocWithPropertiesKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_unified_svm
+            .clSVMAllocWithPropertiesKHR else { return Err(call.unsupported()) };
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
@@ -175,15 +179,15 @@ impl Context {
         ptr: *mut ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSVMFreeWithPropertiesKHR", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.khr_unified_svm.clSVMFreeWithPropertiesKHR)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .khr_unified_svm
+            .clSVMFreeWithPropertiesKHR else { return Err(call.unsupported()) };
         let properties = properties.words(call, None)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
-            call.check(
-                function(self.as_raw(), start_or_null(&properties), flags.0, ptr),
-            )?;
-            Ok(())
+            call.check(function(self.as_raw(), start_or_null(&properties), flags.0, ptr))
         }
     }
 }

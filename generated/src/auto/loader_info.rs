@@ -35,8 +35,8 @@ impl Library {
         param_name: IcdlInfo<T>,
     ) -> Result<T> {
         let call = Call::on_library("clGetICDLoaderInfoOCLICD", self);
-        let function = call
-            .function(call.dispatch.tables.loader_info.clGetICDLoaderInfoOCLICD)?;
+        let Some(function) = call.dispatch.tables.loader_info.clGetICDLoaderInfoOCLICD
+        else { return Err(call.unsupported()) };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(

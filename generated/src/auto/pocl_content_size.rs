@@ -16,15 +16,13 @@ impl Mem {
         content_size_buffer: &Mem,
     ) -> Result<()> {
         let call = Call::new("clSetContentSizeBufferPoCL", self.0.dispatch);
-        let function = call
-            .function(
-                call.dispatch.tables.pocl_content_size.clSetContentSizeBufferPoCL,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .pocl_content_size
+            .clSetContentSizeBufferPoCL else { return Err(call.unsupported()) };
         let content_size_buffer = call.object(content_size_buffer)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), content_size_buffer))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), content_size_buffer)) }
     }
 }

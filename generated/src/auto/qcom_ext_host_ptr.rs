@@ -25,8 +25,11 @@ impl Device {
         param_name: ImagePitchInfoQcom<T>,
     ) -> Result<T> {
         let call = Call::new("clGetDeviceImageInfoQCOM", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.qcom_ext_host_ptr.clGetDeviceImageInfoQCOM)?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .qcom_ext_host_ptr
+            .clGetDeviceImageInfoQCOM else { return Err(call.unsupported()) };
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {

@@ -17,13 +17,11 @@ impl Context {
     #[inline]
     pub fn set_perf_hint_qcom(&self, perf_hint: PerfHintQcom) -> Result<()> {
         let call = Call::new("clSetPerfHintQCOM", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.qcom_perf_hint.clSetPerfHintQCOM)?;
+        let Some(function) = call.dispatch.tables.qcom_perf_hint.clSetPerfHintQCOM else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe {
-            call.check(function(self.as_raw(), perf_hint.0))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), perf_hint.0)) }
     }
 }
 /// From `cl_qcom_perf_hint`.

@@ -519,7 +519,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueCopyBuffer", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueCopyBuffer)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueCopyBuffer else {
+            return Err(call.unsupported())
+        };
         let src_buffer = call.object(src_buffer)?;
         let dst_buffer = call.object(dst_buffer)?;
         let mut event_wait_list_buffer = HandleBuffer::new();
@@ -561,8 +563,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         region: [usize; 3],
     ) -> Result<E> {
         let call = Call::new("clEnqueueCopyBufferToImage", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clEnqueueCopyBufferToImage)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueCopyBufferToImage else {
+            return Err(call.unsupported())
+        };
         let src_buffer = call.object(src_buffer)?;
         let dst_image = call.object(dst_image)?;
         let dst_origin: Option<[usize; 3]> = Some(dst_origin);
@@ -606,7 +609,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         region: [usize; 3],
     ) -> Result<E> {
         let call = Call::new("clEnqueueCopyImage", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueCopyImage)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueCopyImage else {
+            return Err(call.unsupported())
+        };
         let src_image = call.object(src_image)?;
         let dst_image = call.object(dst_image)?;
         let src_origin: Option<[usize; 3]> = Some(src_origin);
@@ -651,8 +656,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         dst_offset: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueCopyImageToBuffer", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clEnqueueCopyImageToBuffer)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueCopyImageToBuffer else {
+            return Err(call.unsupported())
+        };
         let src_image = call.object(src_image)?;
         let dst_buffer = call.object(dst_buffer)?;
         let src_origin: Option<[usize; 3]> = Some(src_origin);
@@ -696,7 +702,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<(*mut ffi::c_void, E)> {
         let call = Call::new("clEnqueueMapBuffer", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueMapBuffer)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueMapBuffer else {
+            return Err(call.unsupported())
+        };
         let buffer = call.object(buffer)?;
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
@@ -738,7 +746,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         region: [usize; 3],
     ) -> Result<(*mut ffi::c_void, usize, usize, E)> {
         let call = Call::new("clEnqueueMapImage", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueMapImage)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueMapImage else {
+            return Err(call.unsupported())
+        };
         let image = call.object(image)?;
         let origin: Option<[usize; 3]> = Some(origin);
         let region: Option<[usize; 3]> = Some(region);
@@ -790,7 +800,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         local_work_size: Option<&[usize]>,
     ) -> Result<E> {
         let call = Call::new("clEnqueueNDRangeKernel", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueNDRangeKernel)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueNDRangeKernel else {
+            return Err(call.unsupported())
+        };
         let work_dim = call
             .length([
                 (
@@ -844,7 +856,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         args_mem_loc: &[*const ffi::c_void],
     ) -> Result<E> {
         let call = Call::new("clEnqueueNativeKernel", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueNativeKernel)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueNativeKernel else {
+            return Err(call.unsupported())
+        };
         let num_mem_objects = call
             .length([
                 ("mem_list", Some(mem_list.len())),
@@ -893,7 +907,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         ptr: *mut [u8],
     ) -> Result<E> {
         let call = Call::new("clEnqueueReadBuffer", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueReadBuffer)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueReadBuffer else {
+            return Err(call.unsupported())
+        };
         let size = call.length([("ptr", Some(ptr.len()))])?;
         let buffer = call.object(buffer)?;
         let mut event_wait_list_buffer = HandleBuffer::new();
@@ -939,7 +955,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         ptr: *mut ffi::c_void,
     ) -> Result<E> {
         let call = Call::new("clEnqueueReadImage", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueReadImage)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueReadImage else {
+            return Err(call.unsupported())
+        };
         let image = call.object(image)?;
         let origin: Option<[usize; 3]> = Some(origin);
         let region: Option<[usize; 3]> = Some(region);
@@ -978,7 +996,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn task(self, kernel: &Kernel) -> Result<E> {
         let call = Call::new("clEnqueueTask", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueTask)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueTask else {
+            return Err(call.unsupported())
+        };
         let kernel = call.object(kernel)?;
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
@@ -1012,7 +1032,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         mapped_ptr: *mut ffi::c_void,
     ) -> Result<E> {
         let call = Call::new("clEnqueueUnmapMemObject", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueUnmapMemObject)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueUnmapMemObject else {
+            return Err(call.unsupported())
+        };
         let memobj = call.object(memobj)?;
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
@@ -1051,7 +1073,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         ptr: *const [u8],
     ) -> Result<E> {
         let call = Call::new("clEnqueueWriteBuffer", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueWriteBuffer)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueWriteBuffer else {
+            return Err(call.unsupported())
+        };
         let size = call.length([("ptr", Some(ptr.len()))])?;
         let buffer = call.object(buffer)?;
         let mut event_wait_list_buffer = HandleBuffer::new();
@@ -1097,7 +1121,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         ptr: *const ffi::c_void,
     ) -> Result<E> {
         let call = Call::new("clEnqueueWriteImage", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueWriteImage)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueWriteImage else {
+            return Err(call.unsupported())
+        };
         let image = call.object(image)?;
         let origin: Option<[usize; 3]> = Some(origin);
         let region: Option<[usize; 3]> = Some(region);
@@ -1310,7 +1336,9 @@ impl Context {
         host_ptr: *mut ffi::c_void,
     ) -> Result<Mem> {
         let call = Call::new("clCreateBuffer", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateBuffer)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateBuffer else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -1343,7 +1371,9 @@ impl Context {
         properties: QueueFlags,
     ) -> Result<Queue> {
         let call = Call::new("clCreateCommandQueue", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateCommandQueue)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateCommandQueue else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self], &[device]);
         let device = call.object(device)?;
         let mut errcode_ret = 0;
@@ -1382,7 +1412,9 @@ impl Context {
         host_ptr: *mut ffi::c_void,
     ) -> Result<Mem> {
         let call = Call::new("clCreateImage2D", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateImage2D)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateImage2D else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
         let mut errcode_ret = 0;
@@ -1427,7 +1459,9 @@ impl Context {
         host_ptr: *mut ffi::c_void,
     ) -> Result<Mem> {
         let call = Call::new("clCreateImage3D", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateImage3D)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateImage3D else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
         let mut errcode_ret = 0;
@@ -1466,8 +1500,9 @@ impl Context {
         binary_status: Option<&mut [Status]>,
     ) -> Result<Program> {
         let call = Call::new("clCreateProgramWithBinary", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clCreateProgramWithBinary)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateProgramWithBinary else {
+            return Err(call.unsupported())
+        };
         let num_devices = call
             .length([
                 ("device_list", Some(device_list.len())),
@@ -1503,8 +1538,9 @@ impl Context {
     #[inline]
     pub fn create_program_with_source(&self, strings: &[&str]) -> Result<Program> {
         let call = Call::new("clCreateProgramWithSource", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clCreateProgramWithSource)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateProgramWithSource else {
+            return Err(call.unsupported())
+        };
         let count = call.length([("strings", Some(strings.len()))])?;
         let lengths = lengths_of(strings);
         let parents = (&[self],);
@@ -1537,7 +1573,9 @@ impl Context {
         filter_mode: FilterMode,
     ) -> Result<Sampler> {
         let call = Call::new("clCreateSampler", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateSampler)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateSampler else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -1561,7 +1599,9 @@ impl Context {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: ContextInfo<T>) -> Result<T> {
         let call = Call::new("clGetContextInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetContextInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetContextInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -1588,8 +1628,9 @@ impl Context {
         image_type: MemObjectType,
     ) -> Result<Vec<ImageFormat>> {
         let call = Call::new("clGetSupportedImageFormats", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clGetSupportedImageFormats)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetSupportedImageFormats else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.enumerate(
@@ -1634,7 +1675,9 @@ impl Device {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: DeviceInfo<T>) -> Result<T> {
         let call = Call::new("clGetDeviceInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetDeviceInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetDeviceInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -1986,7 +2029,9 @@ impl Event {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: EventInfo<T>) -> Result<T> {
         let call = Call::new("clGetEventInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetEventInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetEventInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2012,7 +2057,9 @@ impl Event {
         param_name: ProfilingInfo<T>,
     ) -> Result<T> {
         let call = Call::new("clGetEventProfilingInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetEventProfilingInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetEventProfilingInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2035,15 +2082,14 @@ impl Event {
     #[inline]
     pub fn wait_all(event_list: &[&Event]) -> Result<()> {
         let call = Call::on_first("clWaitForEvents", event_list)?;
-        let function = call.function(call.dispatch.tables.v1_0.clWaitForEvents)?;
+        let Some(function) = call.dispatch.tables.v1_0.clWaitForEvents else {
+            return Err(call.unsupported())
+        };
         let num_events = call.length([("event_list", Some(event_list.len()))])?;
         let mut event_list_buffer = HandleBuffer::new();
         let event_list = call.objects(event_list, &mut event_list_buffer)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe {
-            call.check(function(num_events, event_list))?;
-            Ok(())
-        }
+        unsafe { call.check(function(num_events, event_list)) }
     }
 }
 /// From OpenCL 1.0.
@@ -2147,7 +2193,9 @@ impl Kernel {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: KernelInfo<T>) -> Result<T> {
         let call = Call::new("clGetKernelInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetKernelInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetKernelInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2174,8 +2222,9 @@ impl Kernel {
         param_name: KernelWorkGroupInfo<T>,
     ) -> Result<T> {
         let call = Call::new("clGetKernelWorkGroupInfo", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clGetKernelWorkGroupInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetKernelWorkGroupInfo else {
+            return Err(call.unsupported())
+        };
         let device = call.optional_object(device)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -2211,12 +2260,11 @@ impl Kernel {
         arg_value: *const ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetKernelArg", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clSetKernelArg)?;
+        let Some(function) = call.dispatch.tables.v1_0.clSetKernelArg else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), arg_index, arg_size, arg_value))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), arg_index, arg_size, arg_value)) }
     }
 }
 /// From OpenCL 1.0.
@@ -2288,8 +2336,8 @@ impl Library {
         func_name: &str,
     ) -> Result<Option<NonNull<ffi::c_void>>> {
         let call = Call::on_library("clGetExtensionFunctionAddress", self);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clGetExtensionFunctionAddress)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetExtensionFunctionAddress
+        else { return Err(call.unsupported()) };
         let func_name = call.text("func_name", Some(func_name))?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -2304,7 +2352,9 @@ impl Library {
     #[inline]
     pub fn platforms(self) -> Result<Vec<Platform>> {
         let call = Call::on_library("clGetPlatformIDs", self);
-        let function = call.function(call.dispatch.tables.v1_0.clGetPlatformIDs)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetPlatformIDs else {
+            return Err(call.unsupported())
+        };
         let _lock = Lock::discovery();
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -2327,12 +2377,11 @@ impl Library {
     #[inline]
     pub fn unload_compiler(self) -> Result<()> {
         let call = Call::on_library("clUnloadCompiler", self);
-        let function = call.function(call.dispatch.tables.v1_0.clUnloadCompiler)?;
+        let Some(function) = call.dispatch.tables.v1_0.clUnloadCompiler else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe {
-            call.check(function())?;
-            Ok(())
-        }
+        unsafe { call.check(function()) }
     }
 }
 /// From OpenCL 1.0.
@@ -2353,7 +2402,9 @@ impl Mem {
     #[inline]
     pub fn image_info<T: QueryResult>(&self, param_name: ImageInfo<T>) -> Result<T> {
         let call = Call::new("clGetImageInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetImageInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetImageInfo else {
+            return Err(call.unsupported())
+        };
         guard::image(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -2377,7 +2428,9 @@ impl Mem {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: MemInfo<T>) -> Result<T> {
         let call = Call::new("clGetMemObjectInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetMemObjectInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetMemObjectInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2468,7 +2521,9 @@ impl Platform {
         devices: &[&Device],
     ) -> Result<Context> {
         let call = Call::new("clCreateContext", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateContext)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateContext else {
+            return Err(call.unsupported())
+        };
         let num_devices = call.length([("devices", Some(devices.len()))])?;
         let parents = (devices,);
         let properties = properties.words(call, Some(sys::CL_CONTEXT_PLATFORM as u64))?;
@@ -2512,7 +2567,9 @@ impl Platform {
         user_data: *mut ffi::c_void,
     ) -> Result<Context> {
         let call = Call::new("clCreateContext", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateContext)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateContext else {
+            return Err(call.unsupported())
+        };
         let num_devices = call.length([("devices", Some(devices.len()))])?;
         let parents = (devices,);
         let properties = properties.words(call, Some(sys::CL_CONTEXT_PLATFORM as u64))?;
@@ -2545,7 +2602,9 @@ impl Platform {
         device_type: DeviceType,
     ) -> Result<Context> {
         let call = Call::new("clCreateContextFromType", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateContextFromType)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateContextFromType else {
+            return Err(call.unsupported())
+        };
         let properties = properties.words(call, Some(sys::CL_CONTEXT_PLATFORM as u64))?;
         let mut errcode_ret = 0;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
@@ -2583,7 +2642,9 @@ impl Platform {
         user_data: *mut ffi::c_void,
     ) -> Result<Context> {
         let call = Call::new("clCreateContextFromType", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateContextFromType)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateContextFromType else {
+            return Err(call.unsupported())
+        };
         let properties = properties.words(call, Some(sys::CL_CONTEXT_PLATFORM as u64))?;
         let mut errcode_ret = 0;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
@@ -2606,7 +2667,9 @@ impl Platform {
     #[inline]
     pub fn devices(&self, device_type: DeviceType) -> Result<Vec<Device>> {
         let call = Call::new("clGetDeviceIDs", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetDeviceIDs)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetDeviceIDs else {
+            return Err(call.unsupported())
+        };
         let _lock = Lock::discovery();
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -2630,7 +2693,9 @@ impl Platform {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: PlatformInfo<T>) -> Result<T> {
         let call = Call::new("clGetPlatformInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetPlatformInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetPlatformInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2707,7 +2772,9 @@ impl Program {
     #[inline]
     pub fn build(&self, device_list: &[&Device], options: Option<&str>) -> Result<()> {
         let call = Call::new("clBuildProgram", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clBuildProgram)?;
+        let Some(function) = call.dispatch.tables.v1_0.clBuildProgram else {
+            return Err(call.unsupported())
+        };
         let _lock = Lock::object(self.0.raw);
         guard::build(call, self, device_list, options)?;
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
@@ -2726,8 +2793,7 @@ impl Program {
                     ptr::null_mut(),
                 ),
                 self,
-            )?;
-            Ok(())
+            )
         }
     }
     /// Compiles and links the program for the devices, or for all of its devices if none is given.
@@ -2750,7 +2816,9 @@ impl Program {
         user_data: *mut ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clBuildProgram", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clBuildProgram)?;
+        let Some(function) = call.dispatch.tables.v1_0.clBuildProgram else {
+            return Err(call.unsupported())
+        };
         let _lock = Lock::object(self.0.raw);
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let mut device_list_buffer = HandleBuffer::new();
@@ -2768,8 +2836,7 @@ impl Program {
                     user_data,
                 ),
                 self,
-            )?;
-            Ok(())
+            )
         }
     }
     /// Creates a kernel for the function of that name in the built program.
@@ -2779,7 +2846,9 @@ impl Program {
     #[inline]
     pub fn create_kernel(&self, kernel_name: &str) -> Result<Kernel> {
         let call = Call::new("clCreateKernel", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clCreateKernel)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateKernel else {
+            return Err(call.unsupported())
+        };
         let _lock = Lock::object(self.0.raw);
         let parents = (&[self],);
         let kernel_name = call.text("kernel_name", Some(kernel_name))?;
@@ -2803,8 +2872,9 @@ impl Program {
     #[inline]
     pub fn create_kernels(&self) -> Result<Vec<Kernel>> {
         let call = Call::new("clCreateKernelsInProgram", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clCreateKernelsInProgram)?;
+        let Some(function) = call.dispatch.tables.v1_0.clCreateKernelsInProgram else {
+            return Err(call.unsupported())
+        };
         let _lock = Lock::object(self.0.raw);
         guard::executable(call, self)?;
         let parents = (&[self],);
@@ -2835,7 +2905,9 @@ impl Program {
         param_name: ProgramBuildInfo<T>,
     ) -> Result<T> {
         let call = Call::new("clGetProgramBuildInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetProgramBuildInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetProgramBuildInfo else {
+            return Err(call.unsupported())
+        };
         let device = call.object(device)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -2860,7 +2932,9 @@ impl Program {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: ProgramInfo<T>) -> Result<T> {
         let call = Call::new("clGetProgramInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetProgramInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetProgramInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -2943,12 +3017,11 @@ impl Queue {
     #[inline]
     pub fn enqueue_barrier(&self) -> Result<()> {
         let call = Call::new("clEnqueueBarrier", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueBarrier)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueBarrier else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe {
-            call.check(function(self.as_raw()))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw())) }
     }
     /// Returns an event that completes after all earlier commands of the queue.
     ///
@@ -2958,7 +3031,9 @@ impl Queue {
     #[inline]
     pub fn enqueue_marker(&self) -> Result<Event> {
         let call = Call::new("clEnqueueMarker", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueMarker)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueMarker else {
+            return Err(call.unsupported())
+        };
         let mut event = <Event>::blank();
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -2978,15 +3053,14 @@ impl Queue {
     #[inline]
     pub unsafe fn enqueue_wait_for_events(&self, event_list: &[&Event]) -> Result<()> {
         let call = Call::new("clEnqueueWaitForEvents", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clEnqueueWaitForEvents)?;
+        let Some(function) = call.dispatch.tables.v1_0.clEnqueueWaitForEvents else {
+            return Err(call.unsupported())
+        };
         let num_events = call.length([("event_list", Some(event_list.len()))])?;
         let mut event_list_buffer = HandleBuffer::new();
         let event_list = call.objects(event_list, &mut event_list_buffer)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), num_events, event_list))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), num_events, event_list)) }
     }
     /// Waits until every command in the queue has completed.
     ///
@@ -2995,12 +3069,11 @@ impl Queue {
     #[inline]
     pub fn finish(&self) -> Result<()> {
         let call = Call::new("clFinish", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clFinish)?;
+        let Some(function) = call.dispatch.tables.v1_0.clFinish else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe {
-            call.check(function(self.as_raw()))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw())) }
     }
     /// Sends the queue's commands to its device, without waiting for them.
     ///
@@ -3009,12 +3082,11 @@ impl Queue {
     #[inline]
     pub fn flush(&self) -> Result<()> {
         let call = Call::new("clFlush", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clFlush)?;
+        let Some(function) = call.dispatch.tables.v1_0.clFlush else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe {
-            call.check(function(self.as_raw()))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw())) }
     }
     /// Answers a query about the queue.
     ///
@@ -3023,7 +3095,9 @@ impl Queue {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: QueueInfo<T>) -> Result<T> {
         let call = Call::new("clGetCommandQueueInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetCommandQueueInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetCommandQueueInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -3055,8 +3129,9 @@ impl Queue {
         enable: bool,
     ) -> Result<QueueFlags> {
         let call = Call::new("clSetCommandQueueProperty", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_0.clSetCommandQueueProperty)?;
+        let Some(function) = call.dispatch.tables.v1_0.clSetCommandQueueProperty else {
+            return Err(call.unsupported())
+        };
         let mut old_properties = <QueueFlags>::blank();
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
@@ -3117,7 +3192,9 @@ impl Sampler {
     #[inline]
     pub fn info<T: QueryResult>(&self, param_name: SamplerInfo<T>) -> Result<T> {
         let call = Call::new("clGetSamplerInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_0.clGetSamplerInfo)?;
+        let Some(function) = call.dispatch.tables.v1_0.clGetSamplerInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(

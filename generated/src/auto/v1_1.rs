@@ -32,7 +32,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         dst_slice_pitch: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueCopyBufferRect", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_1.clEnqueueCopyBufferRect)?;
+        let Some(function) = call.dispatch.tables.v1_1.clEnqueueCopyBufferRect else {
+            return Err(call.unsupported())
+        };
         let src_buffer = call.object(src_buffer)?;
         let dst_buffer = call.object(dst_buffer)?;
         let src_origin: Option<[usize; 3]> = Some(src_origin);
@@ -88,7 +90,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         ptr: *mut ffi::c_void,
     ) -> Result<E> {
         let call = Call::new("clEnqueueReadBufferRect", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_1.clEnqueueReadBufferRect)?;
+        let Some(function) = call.dispatch.tables.v1_1.clEnqueueReadBufferRect else {
+            return Err(call.unsupported())
+        };
         let buffer = call.object(buffer)?;
         let buffer_origin: Option<[usize; 3]> = Some(buffer_origin);
         let host_origin: Option<[usize; 3]> = Some(host_origin);
@@ -144,8 +148,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         ptr: *const ffi::c_void,
     ) -> Result<E> {
         let call = Call::new("clEnqueueWriteBufferRect", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_1.clEnqueueWriteBufferRect)?;
+        let Some(function) = call.dispatch.tables.v1_1.clEnqueueWriteBufferRect else {
+            return Err(call.unsupported())
+        };
         let buffer = call.object(buffer)?;
         let buffer_origin: Option<[usize; 3]> = Some(buffer_origin);
         let host_origin: Option<[usize; 3]> = Some(host_origin);
@@ -229,7 +234,9 @@ impl Context {
     #[inline]
     pub unsafe fn create_user_event(&self) -> Result<Event> {
         let call = Call::new("clCreateUserEvent", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_1.clCreateUserEvent)?;
+        let Some(function) = call.dispatch.tables.v1_1.clCreateUserEvent else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -331,7 +338,9 @@ impl Event {
         user_data: *mut ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetEventCallback", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_1.clSetEventCallback)?;
+        let Some(function) = call.dispatch.tables.v1_1.clSetEventCallback else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check(
@@ -341,8 +350,7 @@ impl Event {
                     Some(pfn_notify),
                     user_data,
                 ),
-            )?;
-            Ok(())
+            )
         }
     }
     /// Completes a user event, or fails it and the commands that wait for it with a negative status.
@@ -356,12 +364,11 @@ impl Event {
     #[inline]
     pub unsafe fn set_status(&self, execution_status: ExecutionStatus) -> Result<()> {
         let call = Call::new("clSetUserEventStatus", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_1.clSetUserEventStatus)?;
+        let Some(function) = call.dispatch.tables.v1_1.clSetUserEventStatus else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), execution_status.0))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), execution_status.0)) }
     }
 }
 /// From OpenCL 1.1.
@@ -389,7 +396,9 @@ impl Mem {
         buffer_create_info: BufferRegion,
     ) -> Result<Mem> {
         let call = Call::new("clCreateSubBuffer", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_1.clCreateSubBuffer)?;
+        let Some(function) = call.dispatch.tables.v1_1.clCreateSubBuffer else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let buffer_create_info: Option<sys::cl_buffer_region> = Some(
             buffer_create_info.into(),
@@ -427,13 +436,10 @@ impl Mem {
         user_data: *mut ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetMemObjectDestructorCallback", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_1.clSetMemObjectDestructorCallback)?;
+        let Some(function) = call.dispatch.tables.v1_1.clSetMemObjectDestructorCallback
+        else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), Some(pfn_notify), user_data))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), Some(pfn_notify), user_data)) }
     }
 }
 /// From OpenCL 1.1.

@@ -80,8 +80,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub fn barrier(self) -> Result<E> {
         let call = Call::new("clEnqueueBarrierWithWaitList", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_2.clEnqueueBarrierWithWaitList)?;
+        let Some(function) = call.dispatch.tables.v1_2.clEnqueueBarrierWithWaitList else {
+            return Err(call.unsupported())
+        };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -115,7 +116,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueFillBuffer", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clEnqueueFillBuffer)?;
+        let Some(function) = call.dispatch.tables.v1_2.clEnqueueFillBuffer else {
+            return Err(call.unsupported())
+        };
         let pattern_size = call.length([("pattern", Some(pattern.len()))])?;
         let buffer = call.object(buffer)?;
         let mut event_wait_list_buffer = HandleBuffer::new();
@@ -158,7 +161,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         region: [usize; 3],
     ) -> Result<E> {
         let call = Call::new("clEnqueueFillImage", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clEnqueueFillImage)?;
+        let Some(function) = call.dispatch.tables.v1_2.clEnqueueFillImage else {
+            return Err(call.unsupported())
+        };
         let image = call.object(image)?;
         let origin: Option<[usize; 3]> = Some(origin);
         let region: Option<[usize; 3]> = Some(region);
@@ -189,8 +194,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub fn marker(self) -> Result<E> {
         let call = Call::new("clEnqueueMarkerWithWaitList", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_2.clEnqueueMarkerWithWaitList)?;
+        let Some(function) = call.dispatch.tables.v1_2.clEnqueueMarkerWithWaitList else {
+            return Err(call.unsupported())
+        };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -222,8 +228,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         flags: MemMigrationFlags,
     ) -> Result<E> {
         let call = Call::new("clEnqueueMigrateMemObjects", self.on.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_2.clEnqueueMigrateMemObjects)?;
+        let Some(function) = call.dispatch.tables.v1_2.clEnqueueMigrateMemObjects else {
+            return Err(call.unsupported())
+        };
         let num_mem_objects = call.length([("mem_objects", Some(mem_objects.len()))])?;
         let mut mem_objects_buffer = HandleBuffer::new();
         let mem_objects = call.objects(mem_objects, &mut mem_objects_buffer)?;
@@ -284,7 +291,9 @@ impl Context {
         host_ptr: *mut ffi::c_void,
     ) -> Result<Mem> {
         let call = Call::new("clCreateImage", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clCreateImage)?;
+        let Some(function) = call.dispatch.tables.v1_2.clCreateImage else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
         let image_desc: Option<sys::cl_image_desc> = Some(*image_desc);
@@ -319,8 +328,8 @@ impl Context {
         kernel_names: &str,
     ) -> Result<Program> {
         let call = Call::new("clCreateProgramWithBuiltInKernels", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_2.clCreateProgramWithBuiltInKernels)?;
+        let Some(function) = call.dispatch.tables.v1_2.clCreateProgramWithBuiltInKernels
+        else { return Err(call.unsupported()) };
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let parents = (&[self], device_list);
         let mut device_list_buffer = HandleBuffer::new();
@@ -357,7 +366,9 @@ impl Context {
         input_programs: &[&Program],
     ) -> Result<Program> {
         let call = Call::new("clLinkProgram", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clLinkProgram)?;
+        let Some(function) = call.dispatch.tables.v1_2.clLinkProgram else {
+            return Err(call.unsupported())
+        };
         guard::link(call, self, device_list, options, input_programs)?;
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let num_input_programs = call
@@ -409,7 +420,9 @@ impl Context {
         user_data: *mut ffi::c_void,
     ) -> Result<Program> {
         let call = Call::new("clLinkProgram", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clLinkProgram)?;
+        let Some(function) = call.dispatch.tables.v1_2.clLinkProgram else {
+            return Err(call.unsupported())
+        };
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let num_input_programs = call
             .length([("input_programs", Some(input_programs.len()))])?;
@@ -461,7 +474,9 @@ impl Device {
         properties: &DevicePartitionProperties,
     ) -> Result<Vec<Device>> {
         let call = Call::new("clCreateSubDevices", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clCreateSubDevices)?;
+        let Some(function) = call.dispatch.tables.v1_2.clCreateSubDevices else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -665,7 +680,9 @@ impl Kernel {
         param_name: KernelArgInfo<T>,
     ) -> Result<T> {
         let call = Call::new("clGetKernelArgInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clGetKernelArgInfo)?;
+        let Some(function) = call.dispatch.tables.v1_2.clGetKernelArgInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(
@@ -829,10 +846,13 @@ impl Platform {
             "clGetExtensionFunctionAddressForPlatform",
             self.0.dispatch,
         );
-        let function = call
-            .function(
-                call.dispatch.tables.v1_2.clGetExtensionFunctionAddressForPlatform,
-            )?;
+        let Some(function) = call
+            .dispatch
+            .tables
+            .v1_2
+            .clGetExtensionFunctionAddressForPlatform else {
+            return Err(call.unsupported())
+        };
         let func_name = call.text("func_name", Some(func_name))?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -847,13 +867,11 @@ impl Platform {
     #[inline]
     pub fn unload_compiler(&self) -> Result<()> {
         let call = Call::new("clUnloadPlatformCompiler", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v1_2.clUnloadPlatformCompiler)?;
+        let Some(function) = call.dispatch.tables.v1_2.clUnloadPlatformCompiler else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
-        unsafe {
-            call.check(function(self.as_raw()))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw())) }
     }
 }
 /// From OpenCL 1.2.
@@ -871,7 +889,9 @@ impl Program {
         header_include_names: &[&str],
     ) -> Result<()> {
         let call = Call::new("clCompileProgram", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clCompileProgram)?;
+        let Some(function) = call.dispatch.tables.v1_2.clCompileProgram else {
+            return Err(call.unsupported())
+        };
         let _lock = Lock::object(self.0.raw);
         guard::compile(
             call,
@@ -909,8 +929,7 @@ impl Program {
                     ptr::null_mut(),
                 ),
                 self,
-            )?;
-            Ok(())
+            )
         }
     }
     /// Compiles the program without linking it, with other programs as the headers that it includes by name.
@@ -935,7 +954,9 @@ impl Program {
         user_data: *mut ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clCompileProgram", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v1_2.clCompileProgram)?;
+        let Some(function) = call.dispatch.tables.v1_2.clCompileProgram else {
+            return Err(call.unsupported())
+        };
         let _lock = Lock::object(self.0.raw);
         let num_devices = call.length([("device_list", Some(device_list.len()))])?;
         let num_input_headers = call
@@ -965,8 +986,7 @@ impl Program {
                     user_data,
                 ),
                 self,
-            )?;
-            Ok(())
+            )
         }
     }
 }

@@ -67,7 +67,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn svm_free(self, svm_pointers: &[*mut ffi::c_void]) -> Result<E> {
         let call = Call::new("clEnqueueSVMFree", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clEnqueueSVMFree)?;
+        let Some(function) = call.dispatch.tables.v2_0.clEnqueueSVMFree else {
+            return Err(call.unsupported())
+        };
         let num_svm_pointers = call
             .length([("svm_pointers", Some(svm_pointers.len()))])?;
         let mut event_wait_list_buffer = HandleBuffer::new();
@@ -112,7 +114,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         user_data: *mut ffi::c_void,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMFree", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clEnqueueSVMFree)?;
+        let Some(function) = call.dispatch.tables.v2_0.clEnqueueSVMFree else {
+            return Err(call.unsupported())
+        };
         let num_svm_pointers = call
             .length([("svm_pointers", Some(svm_pointers.len()))])?;
         let mut event_wait_list_buffer = HandleBuffer::new();
@@ -154,7 +158,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMMap", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clEnqueueSVMMap)?;
+        let Some(function) = call.dispatch.tables.v2_0.clEnqueueSVMMap else {
+            return Err(call.unsupported())
+        };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -191,7 +197,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMMemFill", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clEnqueueSVMMemFill)?;
+        let Some(function) = call.dispatch.tables.v2_0.clEnqueueSVMMemFill else {
+            return Err(call.unsupported())
+        };
         let pattern_size = call.length([("pattern", Some(pattern.len()))])?;
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
@@ -231,7 +239,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         size: usize,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMMemcpy", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clEnqueueSVMMemcpy)?;
+        let Some(function) = call.dispatch.tables.v2_0.clEnqueueSVMMemcpy else {
+            return Err(call.unsupported())
+        };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -263,7 +273,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
     #[inline]
     pub unsafe fn svm_unmap(self, svm_ptr: *mut ffi::c_void) -> Result<E> {
         let call = Call::new("clEnqueueSVMUnmap", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clEnqueueSVMUnmap)?;
+        let Some(function) = call.dispatch.tables.v2_0.clEnqueueSVMUnmap else {
+            return Err(call.unsupported())
+        };
         let mut event_wait_list_buffer = HandleBuffer::new();
         let event_wait_list = call.objects(self.wait_list, &mut event_wait_list_buffer)?;
         let mut event = ptr::null_mut();
@@ -338,8 +350,8 @@ impl Context {
         properties: &QueueProperties,
     ) -> Result<Queue> {
         let call = Call::new("clCreateCommandQueueWithProperties", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v2_0.clCreateCommandQueueWithProperties)?;
+        let Some(function) = call.dispatch.tables.v2_0.clCreateCommandQueueWithProperties
+        else { return Err(call.unsupported()) };
         let parents = (&[self], &[device]);
         let device = call.object(device)?;
         let properties = properties.words(call, None)?;
@@ -369,7 +381,9 @@ impl Context {
         pipe_max_packets: u32,
     ) -> Result<Mem> {
         let call = Call::new("clCreatePipe", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clCreatePipe)?;
+        let Some(function) = call.dispatch.tables.v2_0.clCreatePipe else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -397,8 +411,8 @@ impl Context {
         sampler_properties: &SamplerProperties,
     ) -> Result<Sampler> {
         let call = Call::new("clCreateSamplerWithProperties", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v2_0.clCreateSamplerWithProperties)?;
+        let Some(function) = call.dispatch.tables.v2_0.clCreateSamplerWithProperties
+        else { return Err(call.unsupported()) };
         let parents = (&[self],);
         let sampler_properties = sampler_properties.words(call, None)?;
         let mut errcode_ret = 0;
@@ -426,7 +440,9 @@ impl Context {
         alignment: u32,
     ) -> Result<Option<NonNull<ffi::c_void>>> {
         let call = Call::new("clSVMAlloc", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clSVMAlloc)?;
+        let Some(function) = call.dispatch.tables.v2_0.clSVMAlloc else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             let returned = function(self.as_raw(), flags.0, size, alignment);
@@ -444,7 +460,9 @@ impl Context {
     #[inline]
     pub unsafe fn svm_free(&self, svm_pointer: *mut ffi::c_void) -> Result<()> {
         let call = Call::new("clSVMFree", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clSVMFree)?;
+        let Some(function) = call.dispatch.tables.v2_0.clSVMFree else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             function(self.as_raw(), svm_pointer);
@@ -577,13 +595,11 @@ impl Kernel {
         arg_value: *const ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetKernelArgSVMPointer", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v2_0.clSetKernelArgSVMPointer)?;
+        let Some(function) = call.dispatch.tables.v2_0.clSetKernelArgSVMPointer else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), arg_index, arg_value))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), arg_index, arg_value)) }
     }
     /// Tells the driver what launches of the kernel need besides arguments, such as memory reached through pointers.
     ///
@@ -601,13 +617,14 @@ impl Kernel {
         param_value: *const ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetKernelExecInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clSetKernelExecInfo)?;
+        let Some(function) = call.dispatch.tables.v2_0.clSetKernelExecInfo else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check(
                 function(self.as_raw(), param_name.0, param_value_size, param_value),
-            )?;
-            Ok(())
+            )
         }
     }
 }
@@ -635,7 +652,9 @@ impl Mem {
     #[inline]
     pub fn pipe_info<T: QueryResult>(&self, param_name: PipeInfo<T>) -> Result<T> {
         let call = Call::new("clGetPipeInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_0.clGetPipeInfo)?;
+        let Some(function) = call.dispatch.tables.v2_0.clGetPipeInfo else {
+            return Err(call.unsupported())
+        };
         guard::pipe(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {

@@ -26,7 +26,9 @@ impl<E: Completion> Enqueue<'_, E, Queue> {
         flags: MemMigrationFlags,
     ) -> Result<E> {
         let call = Call::new("clEnqueueSVMMigrateMem", self.on.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_1.clEnqueueSVMMigrateMem)?;
+        let Some(function) = call.dispatch.tables.v2_1.clEnqueueSVMMigrateMem else {
+            return Err(call.unsupported())
+        };
         let num_svm_pointers = call
             .length([
                 ("svm_pointers", Some(svm_pointers.len())),
@@ -72,7 +74,9 @@ impl Context {
     #[inline]
     pub unsafe fn create_program_with_il(&self, il: &[u8]) -> Result<Program> {
         let call = Call::new("clCreateProgramWithIL", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_1.clCreateProgramWithIL)?;
+        let Some(function) = call.dispatch.tables.v2_1.clCreateProgramWithIL else {
+            return Err(call.unsupported())
+        };
         let length = call.length([("il", Some(il.len()))])?;
         let parents = (&[self],);
         let mut errcode_ret = 0;
@@ -104,15 +108,12 @@ impl Context {
         command_queue: &Queue,
     ) -> Result<()> {
         let call = Call::new("clSetDefaultDeviceCommandQueue", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v2_1.clSetDefaultDeviceCommandQueue)?;
+        let Some(function) = call.dispatch.tables.v2_1.clSetDefaultDeviceCommandQueue
+        else { return Err(call.unsupported()) };
         let device = call.object(device)?;
         let command_queue = call.object(command_queue)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), device, command_queue))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), device, command_queue)) }
     }
 }
 /// From OpenCL 2.1.
@@ -124,7 +125,9 @@ impl Device {
     #[inline]
     pub fn device_and_host_timer(&self) -> Result<(u64, u64)> {
         let call = Call::new("clGetDeviceAndHostTimer", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_1.clGetDeviceAndHostTimer)?;
+        let Some(function) = call.dispatch.tables.v2_1.clGetDeviceAndHostTimer else {
+            return Err(call.unsupported())
+        };
         let mut device_timestamp = <u64>::blank();
         let mut host_timestamp = <u64>::blank();
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
@@ -145,7 +148,9 @@ impl Device {
     #[inline]
     pub fn host_timer(&self) -> Result<u64> {
         let call = Call::new("clGetHostTimer", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_1.clGetHostTimer)?;
+        let Some(function) = call.dispatch.tables.v2_1.clGetHostTimer else {
+            return Err(call.unsupported())
+        };
         let mut host_timestamp = <u64>::blank();
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
@@ -185,7 +190,9 @@ impl Kernel {
     #[inline]
     pub unsafe fn duplicate(&self) -> Result<Kernel> {
         let call = Call::new("clCloneKernel", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_1.clCloneKernel)?;
+        let Some(function) = call.dispatch.tables.v2_1.clCloneKernel else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;
@@ -212,7 +219,9 @@ impl Kernel {
         input_value: &I,
     ) -> Result<T> {
         let call = Call::new("clGetKernelSubGroupInfo", self.0.dispatch);
-        let function = call.function(call.dispatch.tables.v2_1.clGetKernelSubGroupInfo)?;
+        let Some(function) = call.dispatch.tables.v2_1.clGetKernelSubGroupInfo else {
+            return Err(call.unsupported())
+        };
         let input_value_size = size_of_val(input_value);
         let device = call.optional_object(device)?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.

@@ -21,13 +21,11 @@ impl Program {
         user_data: *mut ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetProgramReleaseCallback", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v2_2.clSetProgramReleaseCallback)?;
+        let Some(function) = call.dispatch.tables.v2_2.clSetProgramReleaseCallback else {
+            return Err(call.unsupported())
+        };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), Some(pfn_notify), user_data))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), Some(pfn_notify), user_data)) }
     }
     /// Sets a constant of the program's intermediate-language module for later builds.
     ///
@@ -44,16 +42,15 @@ impl Program {
         spec_value: &[u8],
     ) -> Result<()> {
         let call = Call::new("clSetProgramSpecializationConstant", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v2_2.clSetProgramSpecializationConstant)?;
+        let Some(function) = call.dispatch.tables.v2_2.clSetProgramSpecializationConstant
+        else { return Err(call.unsupported()) };
         let _lock = Lock::object(self.0.raw);
         let spec_size = call.length([("spec_value", Some(spec_value.len()))])?;
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
         unsafe {
             call.check(
                 function(self.as_raw(), spec_id, spec_size, start_or_null(spec_value)),
-            )?;
-            Ok(())
+            )
         }
     }
 }

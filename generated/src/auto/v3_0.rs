@@ -77,8 +77,9 @@ impl Context {
         host_ptr: *mut ffi::c_void,
     ) -> Result<Mem> {
         let call = Call::new("clCreateBufferWithProperties", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v3_0.clCreateBufferWithProperties)?;
+        let Some(function) = call.dispatch.tables.v3_0.clCreateBufferWithProperties else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let mut errcode_ret = 0;
@@ -118,8 +119,9 @@ impl Context {
         host_ptr: *mut ffi::c_void,
     ) -> Result<Mem> {
         let call = Call::new("clCreateImageWithProperties", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v3_0.clCreateImageWithProperties)?;
+        let Some(function) = call.dispatch.tables.v3_0.clCreateImageWithProperties else {
+            return Err(call.unsupported())
+        };
         let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let image_format: Option<sys::cl_image_format> = Some(image_format.into());
@@ -159,13 +161,10 @@ impl Context {
         user_data: *mut ffi::c_void,
     ) -> Result<()> {
         let call = Call::new("clSetContextDestructorCallback", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v3_0.clSetContextDestructorCallback)?;
+        let Some(function) = call.dispatch.tables.v3_0.clSetContextDestructorCallback
+        else { return Err(call.unsupported()) };
         // SAFETY: the caller upholds the contract above, and the other arguments are valid by their types.
-        unsafe {
-            call.check(function(self.as_raw(), Some(pfn_notify), user_data))?;
-            Ok(())
-        }
+        unsafe { call.check(function(self.as_raw(), Some(pfn_notify), user_data)) }
     }
 }
 /// From OpenCL 3.0.

@@ -179,8 +179,8 @@ impl Queue {
         global_work_size: &[usize],
     ) -> Result<Vec<usize>> {
         let call = Call::new("clGetKernelSuggestedLocalWorkSize", self.0.dispatch);
-        let function = call
-            .function(call.dispatch.tables.v3_1.clGetKernelSuggestedLocalWorkSize)?;
+        let Some(function) = call.dispatch.tables.v3_1.clGetKernelSuggestedLocalWorkSize
+        else { return Err(call.unsupported()) };
         let work_dim = call
             .length([
                 (

@@ -34,6 +34,7 @@ impl Call {
     /// A failed link can still return a program, which holds the logs and must be released.
     ///
     /// `raw` must be null or a reference that is now ours.
+    #[inline]
     pub(crate) unsafe fn check_link(self, raw: sys::cl_program, status: sys::cl_int) -> Result<Program> {
         if raw.is_null() && status != sys::CL_SUCCESS {
             return Err(failure(self.command, None, status));

@@ -34,11 +34,8 @@ impl Call {
     }
 
     #[inline]
-    pub(crate) fn function<F>(self, slot: Option<F>) -> Result<F> {
-        match slot {
-            Some(function) => Ok(function),
-            None => Err(self.dispatch.unsupported(self.command)),
-        }
+    pub(crate) fn unsupported(self) -> Error {
+        self.dispatch.unsupported(self.command)
     }
 
     #[inline]

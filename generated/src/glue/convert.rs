@@ -105,6 +105,7 @@ impl FromDriver for bool {
 }
 
 /// The text in a `char` array, which need not end in NUL.
+#[inline]
 pub(crate) fn text_of(array: &[c_char]) -> String {
     let bytes: &[u8] = bytemuck::cast_slice(array);
     String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into_owned()

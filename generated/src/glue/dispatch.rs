@@ -62,6 +62,7 @@ impl Dispatch {
 
     /// A platform's dispatch, with the extensions of any of its devices. It is made on first use, because listing
     /// devices starts the driver.
+    #[inline]
     pub(crate) fn with_devices(&'static self) -> &'static Self {
         match self.with_devices.get() {
             Some(known) => known,

@@ -41,6 +41,7 @@ impl<F> Iterator for FlagsIter<F> {
     }
 }
 
+#[inline]
 pub(crate) const fn union_of(names: Names) -> u64 {
     match names {
         [] => 0,
@@ -48,6 +49,7 @@ pub(crate) const fn union_of(names: Names) -> u64 {
     }
 }
 
+#[inline]
 pub(crate) fn bits_of(names: Names, name: &str) -> Option<u64> {
     names.iter().find(|(_, known)| *known == name).map(|(bits, _)| *bits)
 }

@@ -69,6 +69,11 @@ pub struct Target<'a> {
 }
 
 impl Target<'_> {
+    #[inline]
+    pub(super) fn next(self) -> Self {
+        Self { index: self.index + 1, ..self }
+    }
+
     /// The parameter must take an object of this type.
     #[inline]
     pub(crate) unsafe fn set_object<T: Counted>(self, object: &T) -> Result<()> {

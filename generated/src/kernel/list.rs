@@ -68,37 +68,53 @@ unsafe fn bind_each<R>(
     // SAFETY: the caller vouches for each kind.
     unsafe {
         let _held = argument.bind(target)?;
-        bind_each(rest, Target { index: target.index + 1, ..target }, launch)
+        bind_each(rest, target.next(), launch)
     }
 }
 
+impl List for () {
+    type Args<'a> = ();
+
+    #[inline]
+    fn check(signature: &Signature) -> Result<()> {
+        signature.check(&mut std::iter::empty())
+    }
+
+    #[inline]
+    unsafe fn bind<R>((): (), _: &Signature, _: Target<'_>, launch: impl FnOnce() -> Result<R>) -> Result<R> {
+        launch()
+    }
+}
+
+/// Each tuple binds its first argument and leaves the rest to a shorter one. Binding them all in one body takes time
+/// to compile that grows with the square of their number.
 macro_rules! tuples {
-    ($($done:ident $index:tt)*;) => {
-        impl<$($done: KernelParam),*> List for ($($done,)*) {
-            type Args<'a> = ($($done::Arg<'a>,)*);
+    () => {};
+    ($head:ident $head_value:ident $($rest:ident $value:ident)*) => {
+        impl<$head: KernelParam, $($rest: KernelParam),*> List for ($head, $($rest,)*) {
+            type Args<'a> = ($head::Arg<'a>, $($rest::Arg<'a>,)*);
 
             fn check(signature: &Signature) -> Result<()> {
-                signature.check(&mut [$($done::declared()),*].into_iter())
+                signature.check(&mut [$head::declared(), $($rest::declared()),*].iter().copied())
             }
 
             #[inline]
-            #[allow(unused, clippy::unused_unit, reason = "the empty tuple binds nothing")]
             unsafe fn bind<R>(
-                arguments: Self::Args<'_>,
-                _: &Signature,
+                ($head_value, $($value,)*): Self::Args<'_>,
+                signature: &Signature,
                 first: Target<'_>,
                 launch: impl FnOnce() -> Result<R>,
             ) -> Result<R> {
                 // SAFETY: `check` or else the caller vouches for each kind.
-                let _held = unsafe { ($(arguments.$index.bind(Target { index: $index, ..first })?,)*) };
-                launch()
+                unsafe {
+                    let _held = $head_value.bind(first)?;
+                    <($($rest,)*) as List>::bind(($($value,)*), signature, first.next(), launch)
+                }
             }
         }
-    };
-    ($($done:ident $index:tt)*; $next:ident $next_index:tt $($rest:tt)*) => {
-        tuples!($($done $index)*;);
-        tuples!($($done $index)* $next $next_index; $($rest)*);
+
+        tuples!($($rest $value)*);
     };
 }
 
-tuples!(; A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11 M 12 N 13 O 14 P 15);
+tuples!(A a B b C c D d E e F f G g H h I i J j K k L l M m N n O o P p);

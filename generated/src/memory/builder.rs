@@ -33,6 +33,7 @@ pub(crate) fn check_flags(operation: &'static str, flags: MemFlags) -> Result<()
     }
 }
 
+#[inline]
 pub(super) fn size_of_array(operation: &'static str, len: usize, element_size: usize) -> Result<usize> {
     len.checked_mul(element_size).filter(|size| isize::try_from(*size).is_ok()).ok_or_else(|| {
         Error::invalid_argument(

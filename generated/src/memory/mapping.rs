@@ -39,6 +39,7 @@ pub(crate) enum Source<'a> {
 }
 
 impl Mapped<'_> {
+    #[inline]
     fn unmap(self) -> Result<()> {
         // SAFETY: the address came from mapping this object, and the slice that referred to it is gone.
         let unmapped = unsafe {

@@ -90,6 +90,7 @@ impl<const N: usize> Rect<N> {
     }
 }
 
+#[inline]
 pub(crate) fn volume(axes: &[usize]) -> Option<usize> {
     if axes.contains(&0) { Some(0) } else { axes.iter().try_fold(1, |volume: usize, axis| volume.checked_mul(*axis)) }
 }

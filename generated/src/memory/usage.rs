@@ -54,11 +54,13 @@ impl Usage {
         Self(Arc::new(Record { context, state, is_imported, last_queue, unfinished }))
     }
 
+    #[inline]
     pub(crate) fn context(&self) -> &Context {
         &self.0.context
     }
 
     /// The record for another view of the same memory.
+    #[inline]
     pub(crate) fn share(&self) -> Self {
         Self(Arc::clone(&self.0))
     }
@@ -114,6 +116,7 @@ impl Usage {
     }
 
     /// Shuts new commands out, and waits for those that may still touch the memory.
+    #[inline]
     pub(crate) fn claim(&self, operation: &'static str) -> Result<Claim<'_>> {
         let record = &*self.0;
         record.state.compare_exchange(0, MAPPED, SeqCst, SeqCst).map_err(|state| refusal(operation, state))?;
@@ -122,6 +125,7 @@ impl Usage {
     }
 
     /// Waits for every command that may still touch the memory. No other may be admitted meanwhile.
+    #[inline]
     pub(super) fn finish(&self) -> Result<()> {
         let mut unfinished = self.unfinished();
         unfinished.wait_for_handover()?;

@@ -27,7 +27,8 @@ pub type clLogMessagesToSystemLogAPPLE_fn = unsafe extern "system" fn(
 );
 /// The commands of [`cl_APPLE_ContextLoggingFunctions`](https://registry.khronos.org/OpenCL/).
 #[doc(alias = "cl_APPLE_ContextLoggingFunctions")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct AppleContextloggingfunctions {
     /// [`clLogMessagesToStderrAPPLE`](https://registry.khronos.org/OpenCL/), from `cl_APPLE_ContextLoggingFunctions`.
@@ -38,6 +39,11 @@ pub struct AppleContextloggingfunctions {
     pub clLogMessagesToSystemLogAPPLE: Option<sys::clLogMessagesToSystemLogAPPLE_fn>,
 }
 impl AppleContextloggingfunctions {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clLogMessagesToStderrAPPLE",
+        c"clLogMessagesToStdoutAPPLE",
+        c"clLogMessagesToSystemLogAPPLE",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -47,19 +53,27 @@ impl AppleContextloggingfunctions {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for AppleContextloggingfunctions {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for AppleContextloggingfunctions {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clLogMessagesToStderrAPPLE: sys::slot(
-                    resolve(c"clLogMessagesToStderrAPPLE"),
-                ),
-                clLogMessagesToStdoutAPPLE: sys::slot(
-                    resolve(c"clLogMessagesToStdoutAPPLE"),
-                ),
-                clLogMessagesToSystemLogAPPLE: sys::slot(
-                    resolve(c"clLogMessagesToSystemLogAPPLE"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "AppleContextloggingfunctions",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

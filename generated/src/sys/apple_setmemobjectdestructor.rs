@@ -12,13 +12,15 @@ pub type clSetMemObjectDestructorAPPLE_fn = unsafe extern "system" fn(
 ) -> sys::cl_int;
 /// The commands of [`cl_APPLE_SetMemObjectDestructor`](https://registry.khronos.org/OpenCL/).
 #[doc(alias = "cl_APPLE_SetMemObjectDestructor")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct AppleSetmemobjectdestructor {
     /// [`clSetMemObjectDestructorAPPLE`](https://registry.khronos.org/OpenCL/), from `cl_APPLE_SetMemObjectDestructor`.
     pub clSetMemObjectDestructorAPPLE: Option<sys::clSetMemObjectDestructorAPPLE_fn>,
 }
 impl AppleSetmemobjectdestructor {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clSetMemObjectDestructorAPPLE"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -28,13 +30,27 @@ impl AppleSetmemobjectdestructor {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for AppleSetmemobjectdestructor {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for AppleSetmemobjectdestructor {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clSetMemObjectDestructorAPPLE: sys::slot(
-                    resolve(c"clSetMemObjectDestructorAPPLE"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "AppleSetmemobjectdestructor",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -39,13 +39,15 @@ pub const CL_IMPORT_TYPE_HOST_ARM: isize = 0x40B3;
 pub const CL_IMPORT_TYPE_PROTECTED_ARM: sys::cl_import_properties_arm = 0x40B5;
 /// The commands of [`cl_arm_import_memory`](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt).
 #[doc(alias = "cl_arm_import_memory")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ArmImportMemory {
     /// [`clImportMemoryARM`](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt), from `cl_arm_import_memory`.
     pub clImportMemoryARM: Option<sys::clImportMemoryARM_fn>,
 }
 impl ArmImportMemory {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clImportMemoryARM"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -55,11 +57,27 @@ impl ArmImportMemory {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ArmImportMemory {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ArmImportMemory {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clImportMemoryARM: sys::slot(resolve(c"clImportMemoryARM")),
-            }
+            sys::debug_table(
+                f,
+                "ArmImportMemory",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -132,7 +132,8 @@ pub const CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM: sys::cl_svm_mem_flags_arm = 0x400;
 pub const CL_MEM_USES_SVM_POINTER_ARM: sys::cl_mem_info = 0x40B7;
 /// The commands of [`cl_arm_shared_virtual_memory`](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt).
 #[doc(alias = "cl_arm_shared_virtual_memory")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ArmSharedVirtualMemory {
     /// [`clEnqueueSVMFreeARM`](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt), from `cl_arm_shared_virtual_memory`.
@@ -155,6 +156,17 @@ pub struct ArmSharedVirtualMemory {
     pub clSetKernelExecInfoARM: Option<sys::clSetKernelExecInfoARM_fn>,
 }
 impl ArmSharedVirtualMemory {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clEnqueueSVMFreeARM",
+        c"clEnqueueSVMMapARM",
+        c"clEnqueueSVMMemFillARM",
+        c"clEnqueueSVMMemcpyARM",
+        c"clEnqueueSVMUnmapARM",
+        c"clSVMAllocARM",
+        c"clSVMFreeARM",
+        c"clSetKernelArgSVMPointerARM",
+        c"clSetKernelExecInfoARM",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -164,21 +176,27 @@ impl ArmSharedVirtualMemory {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ArmSharedVirtualMemory {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ArmSharedVirtualMemory {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clEnqueueSVMFreeARM: sys::slot(resolve(c"clEnqueueSVMFreeARM")),
-                clEnqueueSVMMapARM: sys::slot(resolve(c"clEnqueueSVMMapARM")),
-                clEnqueueSVMMemFillARM: sys::slot(resolve(c"clEnqueueSVMMemFillARM")),
-                clEnqueueSVMMemcpyARM: sys::slot(resolve(c"clEnqueueSVMMemcpyARM")),
-                clEnqueueSVMUnmapARM: sys::slot(resolve(c"clEnqueueSVMUnmapARM")),
-                clSVMAllocARM: sys::slot(resolve(c"clSVMAllocARM")),
-                clSVMFreeARM: sys::slot(resolve(c"clSVMFreeARM")),
-                clSetKernelArgSVMPointerARM: sys::slot(
-                    resolve(c"clSetKernelArgSVMPointerARM"),
-                ),
-                clSetKernelExecInfoARM: sys::slot(resolve(c"clSetKernelExecInfoARM")),
-            }
+            sys::debug_table(
+                f,
+                "ArmSharedVirtualMemory",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

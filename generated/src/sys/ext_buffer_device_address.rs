@@ -18,13 +18,15 @@ pub const CL_MEM_DEVICE_ADDRESS_EXT: sys::cl_mem_info = 0x5001;
 pub const CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT: sys::cl_mem_properties = 0x5000;
 /// The commands of [`cl_ext_buffer_device_address`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_buffer_device_address.html).
 #[doc(alias = "cl_ext_buffer_device_address")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ExtBufferDeviceAddress {
     /// [`clSetKernelArgDevicePointerEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_buffer_device_address.html), from `cl_ext_buffer_device_address`.
     pub clSetKernelArgDevicePointerEXT: Option<sys::clSetKernelArgDevicePointerEXT_fn>,
 }
 impl ExtBufferDeviceAddress {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clSetKernelArgDevicePointerEXT"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -34,13 +36,27 @@ impl ExtBufferDeviceAddress {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ExtBufferDeviceAddress {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ExtBufferDeviceAddress {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clSetKernelArgDevicePointerEXT: sys::slot(
-                    resolve(c"clSetKernelArgDevicePointerEXT"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "ExtBufferDeviceAddress",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -66,7 +66,8 @@ pub const CL_PARTITION_BY_NAMES_LIST_END_EXT: sys::cl_device_partition_property_
 pub const CL_PROPERTIES_LIST_END_EXT: sys::cl_device_partition_property_ext = 0;
 /// The commands of [`cl_ext_device_fission`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_device_fission.html).
 #[doc(alias = "cl_ext_device_fission")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ExtDeviceFission {
     /// [`clCreateSubDevicesEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_device_fission.html), from `cl_ext_device_fission`.
@@ -77,6 +78,11 @@ pub struct ExtDeviceFission {
     pub clRetainDeviceEXT: Option<sys::clRetainDeviceEXT_fn>,
 }
 impl ExtDeviceFission {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateSubDevicesEXT",
+        c"clReleaseDeviceEXT",
+        c"clRetainDeviceEXT",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -86,13 +92,27 @@ impl ExtDeviceFission {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ExtDeviceFission {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ExtDeviceFission {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateSubDevicesEXT: sys::slot(resolve(c"clCreateSubDevicesEXT")),
-                clReleaseDeviceEXT: sys::slot(resolve(c"clReleaseDeviceEXT")),
-                clRetainDeviceEXT: sys::slot(resolve(c"clRetainDeviceEXT")),
-            }
+            sys::debug_table(
+                f,
+                "ExtDeviceFission",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -32,13 +32,15 @@ pub const CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT: sys::cl_image_requireme
 pub const CL_IMAGE_REQUIREMENTS_SIZE_EXT: sys::cl_image_requirements_info_ext = 0x12B2;
 /// The commands of [`cl_ext_image_requirements_info`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_image_requirements_info.html).
 #[doc(alias = "cl_ext_image_requirements_info")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ExtImageRequirementsInfo {
     /// [`clGetImageRequirementsInfoEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_image_requirements_info.html), from `cl_ext_image_requirements_info`.
     pub clGetImageRequirementsInfoEXT: Option<sys::clGetImageRequirementsInfoEXT_fn>,
 }
 impl ExtImageRequirementsInfo {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clGetImageRequirementsInfoEXT"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -48,13 +50,27 @@ impl ExtImageRequirementsInfo {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ExtImageRequirementsInfo {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ExtImageRequirementsInfo {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetImageRequirementsInfoEXT: sys::slot(
-                    resolve(c"clGetImageRequirementsInfoEXT"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "ExtImageRequirementsInfo",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

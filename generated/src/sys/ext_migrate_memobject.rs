@@ -20,13 +20,15 @@ pub const CL_COMMAND_MIGRATE_MEM_OBJECT_EXT: sys::cl_command_type = 0x4040;
 pub const CL_MIGRATE_MEM_OBJECT_HOST_EXT: sys::cl_mem_migration_flags_ext = 1;
 /// The commands of [`cl_ext_migrate_memobject`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_migrate_memobject.html).
 #[doc(alias = "cl_ext_migrate_memobject")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ExtMigrateMemobject {
     /// [`clEnqueueMigrateMemObjectEXT`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_ext_migrate_memobject.html), from `cl_ext_migrate_memobject`.
     pub clEnqueueMigrateMemObjectEXT: Option<sys::clEnqueueMigrateMemObjectEXT_fn>,
 }
 impl ExtMigrateMemobject {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clEnqueueMigrateMemObjectEXT"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -36,13 +38,27 @@ impl ExtMigrateMemobject {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ExtMigrateMemobject {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ExtMigrateMemobject {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clEnqueueMigrateMemObjectEXT: sys::slot(
-                    resolve(c"clEnqueueMigrateMemObjectEXT"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "ExtMigrateMemobject",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

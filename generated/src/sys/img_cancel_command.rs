@@ -11,13 +11,15 @@ pub type clCancelCommandsIMG_fn = unsafe extern "system" fn(
 pub const CL_CANCELLED_IMG: sys::cl_int = -1126;
 /// The commands of [`cl_img_cancel_command`](https://github.com/KhronosGroup/OpenCL-Docs/blob/main/extensions/cl_img_cancel_command.asciidoc).
 #[doc(alias = "cl_img_cancel_command")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ImgCancelCommand {
     /// [`clCancelCommandsIMG`](https://github.com/KhronosGroup/OpenCL-Docs/blob/main/extensions/cl_img_cancel_command.asciidoc), from `cl_img_cancel_command`.
     pub clCancelCommandsIMG: Option<sys::clCancelCommandsIMG_fn>,
 }
 impl ImgCancelCommand {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clCancelCommandsIMG"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -27,11 +29,27 @@ impl ImgCancelCommand {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ImgCancelCommand {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ImgCancelCommand {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCancelCommandsIMG: sys::slot(resolve(c"clCancelCommandsIMG")),
-            }
+            sys::debug_table(
+                f,
+                "ImgCancelCommand",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

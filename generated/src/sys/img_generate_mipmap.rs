@@ -24,13 +24,15 @@ pub const CL_MIPMAP_FILTER_ANY_IMG: sys::cl_mipmap_filter_mode_img = 0;
 pub const CL_MIPMAP_FILTER_BOX_IMG: sys::cl_mipmap_filter_mode_img = 1;
 /// The commands of [`cl_img_generate_mipmap`](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html).
 #[doc(alias = "cl_img_generate_mipmap")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ImgGenerateMipmap {
     /// [`clEnqueueGenerateMipmapIMG`](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html), from `cl_img_generate_mipmap`.
     pub clEnqueueGenerateMipmapIMG: Option<sys::clEnqueueGenerateMipmapIMG_fn>,
 }
 impl ImgGenerateMipmap {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clEnqueueGenerateMipmapIMG"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -40,13 +42,27 @@ impl ImgGenerateMipmap {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ImgGenerateMipmap {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ImgGenerateMipmap {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clEnqueueGenerateMipmapIMG: sys::slot(
-                    resolve(c"clEnqueueGenerateMipmapIMG"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "ImgGenerateMipmap",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -33,7 +33,8 @@ pub const CL_INVALID_GRALLOC_OBJECT_IMG: sys::cl_int = 0x40D5;
 pub const CL_MEM_USE_GRALLOC_PTR_IMG: sys::cl_mem_flags = 0x10000000;
 /// The commands of [`cl_img_use_gralloc_ptr`](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html).
 #[doc(alias = "cl_img_use_gralloc_ptr")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct ImgUseGrallocPtr {
     /// [`clEnqueueAcquireGrallocObjectsIMG`](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html), from `cl_img_use_gralloc_ptr`.
@@ -46,6 +47,10 @@ pub struct ImgUseGrallocPtr {
     >,
 }
 impl ImgUseGrallocPtr {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clEnqueueAcquireGrallocObjectsIMG",
+        c"clEnqueueReleaseGrallocObjectsIMG",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -55,16 +60,27 @@ impl ImgUseGrallocPtr {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for ImgUseGrallocPtr {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for ImgUseGrallocPtr {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clEnqueueAcquireGrallocObjectsIMG: sys::slot(
-                    resolve(c"clEnqueueAcquireGrallocObjectsIMG"),
-                ),
-                clEnqueueReleaseGrallocObjectsIMG: sys::slot(
-                    resolve(c"clEnqueueReleaseGrallocObjectsIMG"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "ImgUseGrallocPtr",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -60,7 +60,8 @@ pub const CL_INVALID_ACCELERATOR_INTEL: sys::cl_int = -1094;
 pub const CL_INVALID_ACCELERATOR_TYPE_INTEL: sys::cl_int = -1095;
 /// The commands of [`cl_intel_accelerator`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt).
 #[doc(alias = "cl_intel_accelerator")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelAccelerator {
     /// [`clCreateAcceleratorINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt), from `cl_intel_accelerator`.
@@ -73,6 +74,12 @@ pub struct IntelAccelerator {
     pub clRetainAcceleratorINTEL: Option<sys::clRetainAcceleratorINTEL_fn>,
 }
 impl IntelAccelerator {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateAcceleratorINTEL",
+        c"clGetAcceleratorInfoINTEL",
+        c"clReleaseAcceleratorINTEL",
+        c"clRetainAcceleratorINTEL",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -82,20 +89,27 @@ impl IntelAccelerator {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelAccelerator {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelAccelerator {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateAcceleratorINTEL: sys::slot(
-                    resolve(c"clCreateAcceleratorINTEL"),
-                ),
-                clGetAcceleratorInfoINTEL: sys::slot(
-                    resolve(c"clGetAcceleratorInfoINTEL"),
-                ),
-                clReleaseAcceleratorINTEL: sys::slot(
-                    resolve(c"clReleaseAcceleratorINTEL"),
-                ),
-                clRetainAcceleratorINTEL: sys::slot(resolve(c"clRetainAcceleratorINTEL")),
-            }
+            sys::debug_table(
+                f,
+                "IntelAccelerator",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

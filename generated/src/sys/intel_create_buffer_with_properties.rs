@@ -15,7 +15,8 @@ pub type clCreateBufferWithPropertiesINTEL_fn = unsafe extern "system" fn(
 ) -> sys::cl_mem;
 /// The commands of [`cl_intel_create_buffer_with_properties`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html).
 #[doc(alias = "cl_intel_create_buffer_with_properties")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelCreateBufferWithProperties {
     /// [`clCreateBufferWithPropertiesINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html), from `cl_intel_create_buffer_with_properties`.
@@ -24,6 +25,7 @@ pub struct IntelCreateBufferWithProperties {
     >,
 }
 impl IntelCreateBufferWithProperties {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clCreateBufferWithPropertiesINTEL"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -33,13 +35,27 @@ impl IntelCreateBufferWithProperties {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelCreateBufferWithProperties {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelCreateBufferWithProperties {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateBufferWithPropertiesINTEL: sys::slot(
-                    resolve(c"clCreateBufferWithPropertiesINTEL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "IntelCreateBufferWithProperties",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -92,7 +92,8 @@ pub const CL_MEM_DX9_SHARED_HANDLE_INTEL: sys::cl_mem_info = 0x4074;
 pub const CL_PREFERRED_DEVICES_FOR_DX9_INTEL: sys::cl_dx9_device_set_intel = 0x4024;
 /// The commands of [`cl_intel_dx9_media_sharing`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt).
 #[doc(alias = "cl_intel_dx9_media_sharing")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelDx9MediaSharing {
     /// [`clCreateFromDX9MediaSurfaceINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt), from `cl_intel_dx9_media_sharing`.
@@ -107,6 +108,12 @@ pub struct IntelDx9MediaSharing {
     pub clGetDeviceIDsFromDX9INTEL: Option<sys::clGetDeviceIDsFromDX9INTEL_fn>,
 }
 impl IntelDx9MediaSharing {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateFromDX9MediaSurfaceINTEL",
+        c"clEnqueueAcquireDX9ObjectsINTEL",
+        c"clEnqueueReleaseDX9ObjectsINTEL",
+        c"clGetDeviceIDsFromDX9INTEL",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -116,22 +123,27 @@ impl IntelDx9MediaSharing {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelDx9MediaSharing {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelDx9MediaSharing {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateFromDX9MediaSurfaceINTEL: sys::slot(
-                    resolve(c"clCreateFromDX9MediaSurfaceINTEL"),
-                ),
-                clEnqueueAcquireDX9ObjectsINTEL: sys::slot(
-                    resolve(c"clEnqueueAcquireDX9ObjectsINTEL"),
-                ),
-                clEnqueueReleaseDX9ObjectsINTEL: sys::slot(
-                    resolve(c"clEnqueueReleaseDX9ObjectsINTEL"),
-                ),
-                clGetDeviceIDsFromDX9INTEL: sys::slot(
-                    resolve(c"clGetDeviceIDsFromDX9INTEL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "IntelDx9MediaSharing",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

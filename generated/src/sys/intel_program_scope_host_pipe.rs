@@ -37,7 +37,8 @@ pub const CL_PROGRAM_HOST_PIPE_NAMES_INTEL: sys::cl_program_info = 0x4217;
 pub const CL_PROGRAM_NUM_HOST_PIPES_INTEL: sys::cl_program_info = 0x4216;
 /// The commands of [`cl_intel_program_scope_host_pipe`](https://github.com/KhronosGroup/OpenCL-Docs/blob/main/extensions/cl_intel_program_scope_host_pipe.asciidoc).
 #[doc(alias = "cl_intel_program_scope_host_pipe")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelProgramScopeHostPipe {
     /// [`clEnqueueReadHostPipeINTEL`](https://github.com/KhronosGroup/OpenCL-Docs/blob/main/extensions/cl_intel_program_scope_host_pipe.asciidoc), from `cl_intel_program_scope_host_pipe`.
@@ -46,6 +47,10 @@ pub struct IntelProgramScopeHostPipe {
     pub clEnqueueWriteHostPipeINTEL: Option<sys::clEnqueueWriteHostPipeINTEL_fn>,
 }
 impl IntelProgramScopeHostPipe {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clEnqueueReadHostPipeINTEL",
+        c"clEnqueueWriteHostPipeINTEL",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -55,16 +60,27 @@ impl IntelProgramScopeHostPipe {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelProgramScopeHostPipe {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelProgramScopeHostPipe {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clEnqueueReadHostPipeINTEL: sys::slot(
-                    resolve(c"clEnqueueReadHostPipeINTEL"),
-                ),
-                clEnqueueWriteHostPipeINTEL: sys::slot(
-                    resolve(c"clEnqueueWriteHostPipeINTEL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "IntelProgramScopeHostPipe",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

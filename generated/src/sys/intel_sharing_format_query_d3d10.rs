@@ -15,7 +15,8 @@ pub type clGetSupportedD3D10TextureFormatsINTEL_fn = unsafe extern "system" fn(
 ) -> sys::cl_int;
 /// The commands of [`cl_intel_sharing_format_query_d3d10`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html).
 #[doc(alias = "cl_intel_sharing_format_query_d3d10")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelSharingFormatQueryD3d10 {
     /// [`clGetSupportedD3D10TextureFormatsINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html), from `cl_intel_sharing_format_query_d3d10`.
@@ -24,6 +25,9 @@ pub struct IntelSharingFormatQueryD3d10 {
     >,
 }
 impl IntelSharingFormatQueryD3d10 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clGetSupportedD3D10TextureFormatsINTEL",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -33,13 +37,27 @@ impl IntelSharingFormatQueryD3d10 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelSharingFormatQueryD3d10 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelSharingFormatQueryD3d10 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetSupportedD3D10TextureFormatsINTEL: sys::slot(
-                    resolve(c"clGetSupportedD3D10TextureFormatsINTEL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "IntelSharingFormatQueryD3d10",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

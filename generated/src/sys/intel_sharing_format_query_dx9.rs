@@ -16,7 +16,8 @@ pub type clGetSupportedDX9MediaSurfaceFormatsINTEL_fn = unsafe extern "system" f
 ) -> sys::cl_int;
 /// The commands of [`cl_intel_sharing_format_query_dx9`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html).
 #[doc(alias = "cl_intel_sharing_format_query_dx9")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelSharingFormatQueryDx9 {
     /// [`clGetSupportedDX9MediaSurfaceFormatsINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html), from `cl_intel_sharing_format_query_dx9`.
@@ -25,6 +26,9 @@ pub struct IntelSharingFormatQueryDx9 {
     >,
 }
 impl IntelSharingFormatQueryDx9 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clGetSupportedDX9MediaSurfaceFormatsINTEL",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -34,13 +38,27 @@ impl IntelSharingFormatQueryDx9 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelSharingFormatQueryDx9 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelSharingFormatQueryDx9 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetSupportedDX9MediaSurfaceFormatsINTEL: sys::slot(
-                    resolve(c"clGetSupportedDX9MediaSurfaceFormatsINTEL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "IntelSharingFormatQueryDx9",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -13,7 +13,8 @@ pub type clGetSupportedGLTextureFormatsINTEL_fn = unsafe extern "system" fn(
 ) -> sys::cl_int;
 /// The commands of [`cl_intel_sharing_format_query_gl`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html).
 #[doc(alias = "cl_intel_sharing_format_query_gl")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelSharingFormatQueryGl {
     /// [`clGetSupportedGLTextureFormatsINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html), from `cl_intel_sharing_format_query_gl`.
@@ -22,6 +23,7 @@ pub struct IntelSharingFormatQueryGl {
     >,
 }
 impl IntelSharingFormatQueryGl {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clGetSupportedGLTextureFormatsINTEL"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -31,13 +33,27 @@ impl IntelSharingFormatQueryGl {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelSharingFormatQueryGl {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelSharingFormatQueryGl {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetSupportedGLTextureFormatsINTEL: sys::slot(
-                    resolve(c"clGetSupportedGLTextureFormatsINTEL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "IntelSharingFormatQueryGl",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

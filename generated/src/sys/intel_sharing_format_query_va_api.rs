@@ -35,7 +35,8 @@ pub type clGetSupportedVA_APIMediaSurfaceFormatsINTEL_fn = unsafe extern "system
 ) -> sys::cl_int;
 /// The commands of [`cl_intel_sharing_format_query_va_api`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html).
 #[doc(alias = "cl_intel_sharing_format_query_va_api")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelSharingFormatQueryVaApi {
     /// [`clGetSupportedVA_APIMediaSurfaceFormatsINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html), from `cl_intel_sharing_format_query_va_api`.
@@ -44,6 +45,9 @@ pub struct IntelSharingFormatQueryVaApi {
     >,
 }
 impl IntelSharingFormatQueryVaApi {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clGetSupportedVA_APIMediaSurfaceFormatsINTEL",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -53,13 +57,27 @@ impl IntelSharingFormatQueryVaApi {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelSharingFormatQueryVaApi {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelSharingFormatQueryVaApi {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetSupportedVA_APIMediaSurfaceFormatsINTEL: sys::slot(
-                    resolve(c"clGetSupportedVA_APIMediaSurfaceFormatsINTEL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "IntelSharingFormatQueryVaApi",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -185,7 +185,8 @@ pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL: sys::cl_device_unifi
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: sys::cl_device_unified_shared_memory_capabilities_intel = 8;
 /// The commands of [`cl_intel_unified_shared_memory`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html).
 #[doc(alias = "cl_intel_unified_shared_memory")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelUnifiedSharedMemory {
     /// [`clDeviceMemAllocINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html), from `cl_intel_unified_shared_memory`.
@@ -215,6 +216,20 @@ pub struct IntelUnifiedSharedMemory {
     pub clSharedMemAllocINTEL: Option<sys::clSharedMemAllocINTEL_fn>,
 }
 impl IntelUnifiedSharedMemory {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clDeviceMemAllocINTEL",
+        c"clEnqueueMemAdviseINTEL",
+        c"clEnqueueMemFillINTEL",
+        c"clEnqueueMemcpyINTEL",
+        c"clEnqueueMemsetINTEL",
+        c"clEnqueueMigrateMemINTEL",
+        c"clGetMemAllocInfoINTEL",
+        c"clHostMemAllocINTEL",
+        c"clMemBlockingFreeINTEL",
+        c"clMemFreeINTEL",
+        c"clSetKernelArgMemPointerINTEL",
+        c"clSharedMemAllocINTEL",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -224,26 +239,27 @@ impl IntelUnifiedSharedMemory {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelUnifiedSharedMemory {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelUnifiedSharedMemory {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clDeviceMemAllocINTEL: sys::slot(resolve(c"clDeviceMemAllocINTEL")),
-                clEnqueueMemAdviseINTEL: sys::slot(resolve(c"clEnqueueMemAdviseINTEL")),
-                clEnqueueMemFillINTEL: sys::slot(resolve(c"clEnqueueMemFillINTEL")),
-                clEnqueueMemcpyINTEL: sys::slot(resolve(c"clEnqueueMemcpyINTEL")),
-                clEnqueueMemsetINTEL: sys::slot(resolve(c"clEnqueueMemsetINTEL")),
-                clEnqueueMigrateMemINTEL: sys::slot(
-                    resolve(c"clEnqueueMigrateMemINTEL"),
-                ),
-                clGetMemAllocInfoINTEL: sys::slot(resolve(c"clGetMemAllocInfoINTEL")),
-                clHostMemAllocINTEL: sys::slot(resolve(c"clHostMemAllocINTEL")),
-                clMemBlockingFreeINTEL: sys::slot(resolve(c"clMemBlockingFreeINTEL")),
-                clMemFreeINTEL: sys::slot(resolve(c"clMemFreeINTEL")),
-                clSetKernelArgMemPointerINTEL: sys::slot(
-                    resolve(c"clSetKernelArgMemPointerINTEL"),
-                ),
-                clSharedMemAllocINTEL: sys::slot(resolve(c"clSharedMemAllocINTEL")),
-            }
+            sys::debug_table(
+                f,
+                "IntelUnifiedSharedMemory",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

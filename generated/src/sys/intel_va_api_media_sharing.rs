@@ -73,7 +73,8 @@ pub const CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL: sys::cl_int = -1100;
 pub const CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL: sys::cl_int = -1101;
 /// The commands of [`cl_intel_va_api_media_sharing`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt).
 #[doc(alias = "cl_intel_va_api_media_sharing")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct IntelVaApiMediaSharing {
     /// [`clCreateFromVA_APIMediaSurfaceINTEL`](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt), from `cl_intel_va_api_media_sharing`.
@@ -94,6 +95,12 @@ pub struct IntelVaApiMediaSharing {
     >,
 }
 impl IntelVaApiMediaSharing {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateFromVA_APIMediaSurfaceINTEL",
+        c"clEnqueueAcquireVA_APIMediaSurfacesINTEL",
+        c"clEnqueueReleaseVA_APIMediaSurfacesINTEL",
+        c"clGetDeviceIDsFromVA_APIMediaAdapterINTEL",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -103,22 +110,27 @@ impl IntelVaApiMediaSharing {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for IntelVaApiMediaSharing {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for IntelVaApiMediaSharing {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateFromVA_APIMediaSurfaceINTEL: sys::slot(
-                    resolve(c"clCreateFromVA_APIMediaSurfaceINTEL"),
-                ),
-                clEnqueueAcquireVA_APIMediaSurfacesINTEL: sys::slot(
-                    resolve(c"clEnqueueAcquireVA_APIMediaSurfacesINTEL"),
-                ),
-                clEnqueueReleaseVA_APIMediaSurfacesINTEL: sys::slot(
-                    resolve(c"clEnqueueReleaseVA_APIMediaSurfacesINTEL"),
-                ),
-                clGetDeviceIDsFromVA_APIMediaAdapterINTEL: sys::slot(
-                    resolve(c"clGetDeviceIDsFromVA_APIMediaAdapterINTEL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "IntelVaApiMediaSharing",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -284,7 +284,8 @@ pub const CL_INVALID_COMMAND_BUFFER_KHR: sys::cl_int = -1138;
 pub const CL_INVALID_SYNC_POINT_WAIT_LIST_KHR: sys::cl_int = -1139;
 /// The commands of [`cl_khr_command_buffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer.html).
 #[doc(alias = "cl_khr_command_buffer")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrCommandBuffer {
     /// [`clCommandBarrierWithWaitListKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCommandBarrierWithWaitListKHR.html), from `cl_khr_command_buffer`.
@@ -323,6 +324,25 @@ pub struct KhrCommandBuffer {
     pub clRetainCommandBufferKHR: Option<sys::clRetainCommandBufferKHR_fn>,
 }
 impl KhrCommandBuffer {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCommandBarrierWithWaitListKHR",
+        c"clCommandCopyBufferKHR",
+        c"clCommandCopyBufferRectKHR",
+        c"clCommandCopyBufferToImageKHR",
+        c"clCommandCopyImageKHR",
+        c"clCommandCopyImageToBufferKHR",
+        c"clCommandFillBufferKHR",
+        c"clCommandFillImageKHR",
+        c"clCommandNDRangeKernelKHR",
+        c"clCommandSVMMemFillKHR",
+        c"clCommandSVMMemcpyKHR",
+        c"clCreateCommandBufferKHR",
+        c"clEnqueueCommandBufferKHR",
+        c"clFinalizeCommandBufferKHR",
+        c"clGetCommandBufferInfoKHR",
+        c"clReleaseCommandBufferKHR",
+        c"clRetainCommandBufferKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -332,47 +352,27 @@ impl KhrCommandBuffer {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrCommandBuffer {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrCommandBuffer {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCommandBarrierWithWaitListKHR: sys::slot(
-                    resolve(c"clCommandBarrierWithWaitListKHR"),
-                ),
-                clCommandCopyBufferKHR: sys::slot(resolve(c"clCommandCopyBufferKHR")),
-                clCommandCopyBufferRectKHR: sys::slot(
-                    resolve(c"clCommandCopyBufferRectKHR"),
-                ),
-                clCommandCopyBufferToImageKHR: sys::slot(
-                    resolve(c"clCommandCopyBufferToImageKHR"),
-                ),
-                clCommandCopyImageKHR: sys::slot(resolve(c"clCommandCopyImageKHR")),
-                clCommandCopyImageToBufferKHR: sys::slot(
-                    resolve(c"clCommandCopyImageToBufferKHR"),
-                ),
-                clCommandFillBufferKHR: sys::slot(resolve(c"clCommandFillBufferKHR")),
-                clCommandFillImageKHR: sys::slot(resolve(c"clCommandFillImageKHR")),
-                clCommandNDRangeKernelKHR: sys::slot(
-                    resolve(c"clCommandNDRangeKernelKHR"),
-                ),
-                clCommandSVMMemFillKHR: sys::slot(resolve(c"clCommandSVMMemFillKHR")),
-                clCommandSVMMemcpyKHR: sys::slot(resolve(c"clCommandSVMMemcpyKHR")),
-                clCreateCommandBufferKHR: sys::slot(
-                    resolve(c"clCreateCommandBufferKHR"),
-                ),
-                clEnqueueCommandBufferKHR: sys::slot(
-                    resolve(c"clEnqueueCommandBufferKHR"),
-                ),
-                clFinalizeCommandBufferKHR: sys::slot(
-                    resolve(c"clFinalizeCommandBufferKHR"),
-                ),
-                clGetCommandBufferInfoKHR: sys::slot(
-                    resolve(c"clGetCommandBufferInfoKHR"),
-                ),
-                clReleaseCommandBufferKHR: sys::slot(
-                    resolve(c"clReleaseCommandBufferKHR"),
-                ),
-                clRetainCommandBufferKHR: sys::slot(resolve(c"clRetainCommandBufferKHR")),
-            }
+            sys::debug_table(
+                f,
+                "KhrCommandBuffer",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -33,13 +33,15 @@ pub const CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR: sys::cl_device_info = 0x12A
 pub const CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR: sys::cl_platform_info = 0x908;
 /// The commands of [`cl_khr_command_buffer_multi_device`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer_multi_device.html).
 #[doc(alias = "cl_khr_command_buffer_multi_device")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrCommandBufferMultiDevice {
     /// [`clRemapCommandBufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clRemapCommandBufferKHR.html), from `cl_khr_command_buffer_multi_device`.
     pub clRemapCommandBufferKHR: Option<sys::clRemapCommandBufferKHR_fn>,
 }
 impl KhrCommandBufferMultiDevice {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clRemapCommandBufferKHR"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -49,11 +51,27 @@ impl KhrCommandBufferMultiDevice {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrCommandBufferMultiDevice {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrCommandBufferMultiDevice {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clRemapCommandBufferKHR: sys::slot(resolve(c"clRemapCommandBufferKHR")),
-            }
+            sys::debug_table(
+                f,
+                "KhrCommandBufferMultiDevice",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

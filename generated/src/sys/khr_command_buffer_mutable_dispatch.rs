@@ -131,7 +131,8 @@ pub const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: sys::cl_command_properties_k
 pub const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: sys::cl_command_buffer_update_type_khr = 0;
 /// The commands of [`cl_khr_command_buffer_mutable_dispatch`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_command_buffer_mutable_dispatch.html).
 #[doc(alias = "cl_khr_command_buffer_mutable_dispatch")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrCommandBufferMutableDispatch {
     /// [`clGetMutableCommandInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetMutableCommandInfoKHR.html), from `cl_khr_command_buffer_mutable_dispatch`.
@@ -140,6 +141,10 @@ pub struct KhrCommandBufferMutableDispatch {
     pub clUpdateMutableCommandsKHR: Option<sys::clUpdateMutableCommandsKHR_fn>,
 }
 impl KhrCommandBufferMutableDispatch {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clGetMutableCommandInfoKHR",
+        c"clUpdateMutableCommandsKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -149,16 +154,27 @@ impl KhrCommandBufferMutableDispatch {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrCommandBufferMutableDispatch {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrCommandBufferMutableDispatch {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetMutableCommandInfoKHR: sys::slot(
-                    resolve(c"clGetMutableCommandInfoKHR"),
-                ),
-                clUpdateMutableCommandsKHR: sys::slot(
-                    resolve(c"clUpdateMutableCommandsKHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrCommandBufferMutableDispatch",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

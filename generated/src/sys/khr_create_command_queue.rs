@@ -13,7 +13,8 @@ pub type clCreateCommandQueueWithPropertiesKHR_fn = unsafe extern "system" fn(
 ) -> sys::cl_command_queue;
 /// The commands of [`cl_khr_create_command_queue`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_create_command_queue.html).
 #[doc(alias = "cl_khr_create_command_queue")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrCreateCommandQueue {
     /// [`clCreateCommandQueueWithPropertiesKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithPropertiesKHR.html), from `cl_khr_create_command_queue`.
@@ -22,6 +23,9 @@ pub struct KhrCreateCommandQueue {
     >,
 }
 impl KhrCreateCommandQueue {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateCommandQueueWithPropertiesKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -31,13 +35,27 @@ impl KhrCreateCommandQueue {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrCreateCommandQueue {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrCreateCommandQueue {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateCommandQueueWithPropertiesKHR: sys::slot(
-                    resolve(c"clCreateCommandQueueWithPropertiesKHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrCreateCommandQueue",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

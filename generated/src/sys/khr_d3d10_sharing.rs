@@ -110,7 +110,8 @@ pub const CL_MEM_D3D10_RESOURCE_KHR: sys::cl_mem_info = 0x4015;
 pub const CL_PREFERRED_DEVICES_FOR_D3D10_KHR: sys::cl_d3d10_device_set_khr = 0x4012;
 /// The commands of [`cl_khr_d3d10_sharing`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d10_sharing.html).
 #[doc(alias = "cl_khr_d3d10_sharing")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrD3d10Sharing {
     /// [`clCreateFromD3D10BufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromD3D10BufferKHR.html), from `cl_khr_d3d10_sharing`.
@@ -127,6 +128,14 @@ pub struct KhrD3d10Sharing {
     pub clGetDeviceIDsFromD3D10KHR: Option<sys::clGetDeviceIDsFromD3D10KHR_fn>,
 }
 impl KhrD3d10Sharing {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateFromD3D10BufferKHR",
+        c"clCreateFromD3D10Texture2DKHR",
+        c"clCreateFromD3D10Texture3DKHR",
+        c"clEnqueueAcquireD3D10ObjectsKHR",
+        c"clEnqueueReleaseD3D10ObjectsKHR",
+        c"clGetDeviceIDsFromD3D10KHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -136,28 +145,27 @@ impl KhrD3d10Sharing {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrD3d10Sharing {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrD3d10Sharing {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateFromD3D10BufferKHR: sys::slot(
-                    resolve(c"clCreateFromD3D10BufferKHR"),
-                ),
-                clCreateFromD3D10Texture2DKHR: sys::slot(
-                    resolve(c"clCreateFromD3D10Texture2DKHR"),
-                ),
-                clCreateFromD3D10Texture3DKHR: sys::slot(
-                    resolve(c"clCreateFromD3D10Texture3DKHR"),
-                ),
-                clEnqueueAcquireD3D10ObjectsKHR: sys::slot(
-                    resolve(c"clEnqueueAcquireD3D10ObjectsKHR"),
-                ),
-                clEnqueueReleaseD3D10ObjectsKHR: sys::slot(
-                    resolve(c"clEnqueueReleaseD3D10ObjectsKHR"),
-                ),
-                clGetDeviceIDsFromD3D10KHR: sys::slot(
-                    resolve(c"clGetDeviceIDsFromD3D10KHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrD3d10Sharing",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -110,7 +110,8 @@ pub const CL_MEM_D3D11_RESOURCE_KHR: sys::cl_mem_info = 0x401E;
 pub const CL_PREFERRED_DEVICES_FOR_D3D11_KHR: sys::cl_d3d11_device_set_khr = 0x401B;
 /// The commands of [`cl_khr_d3d11_sharing`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_d3d11_sharing.html).
 #[doc(alias = "cl_khr_d3d11_sharing")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrD3d11Sharing {
     /// [`clCreateFromD3D11BufferKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromD3D11BufferKHR.html), from `cl_khr_d3d11_sharing`.
@@ -127,6 +128,14 @@ pub struct KhrD3d11Sharing {
     pub clGetDeviceIDsFromD3D11KHR: Option<sys::clGetDeviceIDsFromD3D11KHR_fn>,
 }
 impl KhrD3d11Sharing {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateFromD3D11BufferKHR",
+        c"clCreateFromD3D11Texture2DKHR",
+        c"clCreateFromD3D11Texture3DKHR",
+        c"clEnqueueAcquireD3D11ObjectsKHR",
+        c"clEnqueueReleaseD3D11ObjectsKHR",
+        c"clGetDeviceIDsFromD3D11KHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -136,28 +145,27 @@ impl KhrD3d11Sharing {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrD3d11Sharing {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrD3d11Sharing {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateFromD3D11BufferKHR: sys::slot(
-                    resolve(c"clCreateFromD3D11BufferKHR"),
-                ),
-                clCreateFromD3D11Texture2DKHR: sys::slot(
-                    resolve(c"clCreateFromD3D11Texture2DKHR"),
-                ),
-                clCreateFromD3D11Texture3DKHR: sys::slot(
-                    resolve(c"clCreateFromD3D11Texture3DKHR"),
-                ),
-                clEnqueueAcquireD3D11ObjectsKHR: sys::slot(
-                    resolve(c"clEnqueueAcquireD3D11ObjectsKHR"),
-                ),
-                clEnqueueReleaseD3D11ObjectsKHR: sys::slot(
-                    resolve(c"clEnqueueReleaseD3D11ObjectsKHR"),
-                ),
-                clGetDeviceIDsFromD3D11KHR: sys::slot(
-                    resolve(c"clGetDeviceIDsFromD3D11KHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrD3d11Sharing",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -97,7 +97,8 @@ pub const CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR: sys::cl_mem_info = 0x2029;
 pub const CL_PREFERRED_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR: sys::cl_dx9_media_adapter_set_khr = 0x2023;
 /// The commands of [`cl_khr_dx9_media_sharing`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_dx9_media_sharing.html).
 #[doc(alias = "cl_khr_dx9_media_sharing")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrDx9MediaSharing {
     /// [`clCreateFromDX9MediaSurfaceKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromDX9MediaSurfaceKHR.html), from `cl_khr_dx9_media_sharing`.
@@ -116,6 +117,12 @@ pub struct KhrDx9MediaSharing {
     >,
 }
 impl KhrDx9MediaSharing {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateFromDX9MediaSurfaceKHR",
+        c"clEnqueueAcquireDX9MediaSurfacesKHR",
+        c"clEnqueueReleaseDX9MediaSurfacesKHR",
+        c"clGetDeviceIDsFromDX9MediaAdapterKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -125,22 +132,27 @@ impl KhrDx9MediaSharing {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrDx9MediaSharing {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrDx9MediaSharing {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateFromDX9MediaSurfaceKHR: sys::slot(
-                    resolve(c"clCreateFromDX9MediaSurfaceKHR"),
-                ),
-                clEnqueueAcquireDX9MediaSurfacesKHR: sys::slot(
-                    resolve(c"clEnqueueAcquireDX9MediaSurfacesKHR"),
-                ),
-                clEnqueueReleaseDX9MediaSurfacesKHR: sys::slot(
-                    resolve(c"clEnqueueReleaseDX9MediaSurfacesKHR"),
-                ),
-                clGetDeviceIDsFromDX9MediaAdapterKHR: sys::slot(
-                    resolve(c"clGetDeviceIDsFromDX9MediaAdapterKHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrDx9MediaSharing",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -15,13 +15,15 @@ pub type clCreateEventFromEGLSyncKHR_fn = unsafe extern "system" fn(
 ) -> sys::cl_event;
 /// The commands of [`cl_khr_egl_event`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_egl_event.html).
 #[doc(alias = "cl_khr_egl_event")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrEglEvent {
     /// [`clCreateEventFromEGLSyncKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromEGLSyncKHR.html), from `cl_khr_egl_event`.
     pub clCreateEventFromEGLSyncKHR: Option<sys::clCreateEventFromEGLSyncKHR_fn>,
 }
 impl KhrEglEvent {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clCreateEventFromEGLSyncKHR"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -31,13 +33,22 @@ impl KhrEglEvent {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrEglEvent {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrEglEvent {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateEventFromEGLSyncKHR: sys::slot(
-                    resolve(c"clCreateEventFromEGLSyncKHR"),
-                ),
-            }
+            sys::debug_table(f, "KhrEglEvent", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

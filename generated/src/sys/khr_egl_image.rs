@@ -47,7 +47,8 @@ pub const CL_EGL_RESOURCE_NOT_ACQUIRED_KHR: sys::cl_int = -1092;
 pub const CL_INVALID_EGL_OBJECT_KHR: sys::cl_int = -1093;
 /// The commands of [`cl_khr_egl_image`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_egl_image.html).
 #[doc(alias = "cl_khr_egl_image")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrEglImage {
     /// [`clCreateFromEGLImageKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromEGLImageKHR.html), from `cl_khr_egl_image`.
@@ -58,6 +59,11 @@ pub struct KhrEglImage {
     pub clEnqueueReleaseEGLObjectsKHR: Option<sys::clEnqueueReleaseEGLObjectsKHR_fn>,
 }
 impl KhrEglImage {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateFromEGLImageKHR",
+        c"clEnqueueAcquireEGLObjectsKHR",
+        c"clEnqueueReleaseEGLObjectsKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -67,17 +73,22 @@ impl KhrEglImage {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrEglImage {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrEglImage {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateFromEGLImageKHR: sys::slot(resolve(c"clCreateFromEGLImageKHR")),
-                clEnqueueAcquireEGLObjectsKHR: sys::slot(
-                    resolve(c"clEnqueueAcquireEGLObjectsKHR"),
-                ),
-                clEnqueueReleaseEGLObjectsKHR: sys::slot(
-                    resolve(c"clEnqueueReleaseEGLObjectsKHR"),
-                ),
-            }
+            sys::debug_table(f, "KhrEglImage", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

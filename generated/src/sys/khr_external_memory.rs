@@ -39,7 +39,8 @@ pub const CL_MEM_DEVICE_HANDLE_LIST_KHR: sys::cl_mem_properties = 0x2051;
 pub const CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: sys::cl_platform_info = 0x2044;
 /// The commands of [`cl_khr_external_memory`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_external_memory.html).
 #[doc(alias = "cl_khr_external_memory")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrExternalMemory {
     /// [`clEnqueueAcquireExternalMemObjectsKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clEnqueueAcquireExternalMemObjectsKHR.html), from `cl_khr_external_memory`.
@@ -52,6 +53,10 @@ pub struct KhrExternalMemory {
     >,
 }
 impl KhrExternalMemory {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clEnqueueAcquireExternalMemObjectsKHR",
+        c"clEnqueueReleaseExternalMemObjectsKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -61,16 +66,27 @@ impl KhrExternalMemory {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrExternalMemory {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrExternalMemory {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clEnqueueAcquireExternalMemObjectsKHR: sys::slot(
-                    resolve(c"clEnqueueAcquireExternalMemObjectsKHR"),
-                ),
-                clEnqueueReleaseExternalMemObjectsKHR: sys::slot(
-                    resolve(c"clEnqueueReleaseExternalMemObjectsKHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrExternalMemory",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

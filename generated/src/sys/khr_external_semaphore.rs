@@ -38,13 +38,15 @@ pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: sys::cl_semaphore_properties_khr
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR: sys::cl_semaphore_properties_khr = 0;
 /// The commands of [`cl_khr_external_semaphore`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_external_semaphore.html).
 #[doc(alias = "cl_khr_external_semaphore")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrExternalSemaphore {
     /// [`clGetSemaphoreHandleForTypeKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSemaphoreHandleForTypeKHR.html), from `cl_khr_external_semaphore`.
     pub clGetSemaphoreHandleForTypeKHR: Option<sys::clGetSemaphoreHandleForTypeKHR_fn>,
 }
 impl KhrExternalSemaphore {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clGetSemaphoreHandleForTypeKHR"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -54,13 +56,27 @@ impl KhrExternalSemaphore {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrExternalSemaphore {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrExternalSemaphore {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetSemaphoreHandleForTypeKHR: sys::slot(
-                    resolve(c"clGetSemaphoreHandleForTypeKHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrExternalSemaphore",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

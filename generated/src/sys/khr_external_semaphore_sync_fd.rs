@@ -14,13 +14,15 @@ pub type clReImportSemaphoreSyncFdKHR_fn = unsafe extern "system" fn(
 pub const CL_SEMAPHORE_HANDLE_SYNC_FD_KHR: sys::cl_external_semaphore_handle_type_khr = 0x2058;
 /// The commands of [`cl_khr_external_semaphore_sync_fd`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_external_semaphore_sync_fd.html).
 #[doc(alias = "cl_khr_external_semaphore_sync_fd")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrExternalSemaphoreSyncFd {
     /// [`clReImportSemaphoreSyncFdKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clReImportSemaphoreSyncFdKHR.html), from `cl_khr_external_semaphore_sync_fd`.
     pub clReImportSemaphoreSyncFdKHR: Option<sys::clReImportSemaphoreSyncFdKHR_fn>,
 }
 impl KhrExternalSemaphoreSyncFd {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clReImportSemaphoreSyncFdKHR"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -30,13 +32,27 @@ impl KhrExternalSemaphoreSyncFd {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrExternalSemaphoreSyncFd {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrExternalSemaphoreSyncFd {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clReImportSemaphoreSyncFdKHR: sys::slot(
-                    resolve(c"clReImportSemaphoreSyncFdKHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrExternalSemaphoreSyncFd",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

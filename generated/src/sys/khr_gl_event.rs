@@ -21,13 +21,15 @@ pub type clCreateEventFromGLsyncKHR_fn = unsafe extern "system" fn(
 pub const CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR: sys::cl_command_type = 0x200D;
 /// The commands of [`cl_khr_gl_event`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_gl_event.html).
 #[doc(alias = "cl_khr_gl_event")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrGlEvent {
     /// [`clCreateEventFromGLsyncKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateEventFromGLsyncKHR.html), from `cl_khr_gl_event`.
     pub clCreateEventFromGLsyncKHR: Option<sys::clCreateEventFromGLsyncKHR_fn>,
 }
 impl KhrGlEvent {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clCreateEventFromGLsyncKHR"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -37,13 +39,22 @@ impl KhrGlEvent {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrGlEvent {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrGlEvent {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateEventFromGLsyncKHR: sys::slot(
-                    resolve(c"clCreateEventFromGLsyncKHR"),
-                ),
-            }
+            sys::debug_table(f, "KhrGlEvent", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

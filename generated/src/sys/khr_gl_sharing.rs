@@ -146,7 +146,8 @@ pub const CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR: sys::cl_int = -1000;
 pub const CL_WGL_HDC_KHR: sys::cl_context_properties = 0x200B;
 /// The commands of [`cl_khr_gl_sharing`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_gl_sharing.html).
 #[doc(alias = "cl_khr_gl_sharing")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrGlSharing {
     /// [`clCreateFromGLBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateFromGLBuffer.html), from `cl_khr_gl_sharing`.
@@ -173,6 +174,18 @@ pub struct KhrGlSharing {
     pub clGetGLTextureInfo: Option<sys::clGetGLTextureInfo_fn>,
 }
 impl KhrGlSharing {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateFromGLBuffer",
+        c"clCreateFromGLRenderbuffer",
+        c"clCreateFromGLTexture",
+        c"clCreateFromGLTexture2D",
+        c"clCreateFromGLTexture3D",
+        c"clEnqueueAcquireGLObjects",
+        c"clEnqueueReleaseGLObjects",
+        c"clGetGLContextInfoKHR",
+        c"clGetGLObjectInfo",
+        c"clGetGLTextureInfo",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -182,26 +195,22 @@ impl KhrGlSharing {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrGlSharing {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrGlSharing {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateFromGLBuffer: sys::slot(resolve(c"clCreateFromGLBuffer")),
-                clCreateFromGLRenderbuffer: sys::slot(
-                    resolve(c"clCreateFromGLRenderbuffer"),
-                ),
-                clCreateFromGLTexture: sys::slot(resolve(c"clCreateFromGLTexture")),
-                clCreateFromGLTexture2D: sys::slot(resolve(c"clCreateFromGLTexture2D")),
-                clCreateFromGLTexture3D: sys::slot(resolve(c"clCreateFromGLTexture3D")),
-                clEnqueueAcquireGLObjects: sys::slot(
-                    resolve(c"clEnqueueAcquireGLObjects"),
-                ),
-                clEnqueueReleaseGLObjects: sys::slot(
-                    resolve(c"clEnqueueReleaseGLObjects"),
-                ),
-                clGetGLContextInfoKHR: sys::slot(resolve(c"clGetGLContextInfoKHR")),
-                clGetGLObjectInfo: sys::slot(resolve(c"clGetGLObjectInfo")),
-                clGetGLTextureInfo: sys::slot(resolve(c"clGetGLTextureInfo")),
-            }
+            sys::debug_table(f, "KhrGlSharing", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

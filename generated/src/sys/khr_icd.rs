@@ -32,7 +32,8 @@ pub const CL_PLATFORM_ICD_SUFFIX_KHR: sys::cl_platform_info = 0x920;
 pub const CL_PLATFORM_NOT_FOUND_KHR: sys::cl_int = -1001;
 /// The commands of [`cl_khr_icd`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_icd.html).
 #[doc(alias = "cl_khr_icd")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrIcd {
     /// [`clIcdGetFunctionAddressForPlatformKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clIcdGetFunctionAddressForPlatformKHR.html), from `cl_khr_icd`.
@@ -45,6 +46,11 @@ pub struct KhrIcd {
     pub clIcdSetPlatformDispatchDataKHR: Option<sys::clIcdSetPlatformDispatchDataKHR_fn>,
 }
 impl KhrIcd {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clIcdGetFunctionAddressForPlatformKHR",
+        c"clIcdGetPlatformIDsKHR",
+        c"clIcdSetPlatformDispatchDataKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -54,17 +60,22 @@ impl KhrIcd {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrIcd {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrIcd {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clIcdGetFunctionAddressForPlatformKHR: sys::slot(
-                    resolve(c"clIcdGetFunctionAddressForPlatformKHR"),
-                ),
-                clIcdGetPlatformIDsKHR: sys::slot(resolve(c"clIcdGetPlatformIDsKHR")),
-                clIcdSetPlatformDispatchDataKHR: sys::slot(
-                    resolve(c"clIcdSetPlatformDispatchDataKHR"),
-                ),
-            }
+            sys::debug_table(f, "KhrIcd", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

@@ -15,13 +15,15 @@ pub const CL_DEVICE_IL_VERSION_KHR: sys::cl_device_info = 0x105B;
 pub const CL_PROGRAM_IL_KHR: sys::cl_program_info = 0x1169;
 /// The commands of [`cl_khr_il_program`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_il_program.html).
 #[doc(alias = "cl_khr_il_program")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrIlProgram {
     /// [`clCreateProgramWithILKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateProgramWithILKHR.html), from `cl_khr_il_program`.
     pub clCreateProgramWithILKHR: Option<sys::clCreateProgramWithILKHR_fn>,
 }
 impl KhrIlProgram {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clCreateProgramWithILKHR"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -31,11 +33,22 @@ impl KhrIlProgram {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrIlProgram {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrIlProgram {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateProgramWithILKHR: sys::slot(resolve(c"clCreateProgramWithILKHR")),
-            }
+            sys::debug_table(f, "KhrIlProgram", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

@@ -85,7 +85,8 @@ pub const CL_SEMAPHORE_TYPE_BINARY_KHR: sys::cl_semaphore_type_khr = 1;
 pub const CL_SEMAPHORE_TYPE_KHR: sys::cl_semaphore_info_khr = 0x203D;
 /// The commands of [`cl_khr_semaphore`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_semaphore.html).
 #[doc(alias = "cl_khr_semaphore")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrSemaphore {
     /// [`clCreateSemaphoreWithPropertiesKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSemaphoreWithPropertiesKHR.html), from `cl_khr_semaphore`.
@@ -104,6 +105,14 @@ pub struct KhrSemaphore {
     pub clRetainSemaphoreKHR: Option<sys::clRetainSemaphoreKHR_fn>,
 }
 impl KhrSemaphore {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateSemaphoreWithPropertiesKHR",
+        c"clEnqueueSignalSemaphoresKHR",
+        c"clEnqueueWaitSemaphoresKHR",
+        c"clGetSemaphoreInfoKHR",
+        c"clReleaseSemaphoreKHR",
+        c"clRetainSemaphoreKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -113,22 +122,22 @@ impl KhrSemaphore {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrSemaphore {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrSemaphore {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateSemaphoreWithPropertiesKHR: sys::slot(
-                    resolve(c"clCreateSemaphoreWithPropertiesKHR"),
-                ),
-                clEnqueueSignalSemaphoresKHR: sys::slot(
-                    resolve(c"clEnqueueSignalSemaphoresKHR"),
-                ),
-                clEnqueueWaitSemaphoresKHR: sys::slot(
-                    resolve(c"clEnqueueWaitSemaphoresKHR"),
-                ),
-                clGetSemaphoreInfoKHR: sys::slot(resolve(c"clGetSemaphoreInfoKHR")),
-                clReleaseSemaphoreKHR: sys::slot(resolve(c"clReleaseSemaphoreKHR")),
-                clRetainSemaphoreKHR: sys::slot(resolve(c"clRetainSemaphoreKHR")),
-            }
+            sys::debug_table(f, "KhrSemaphore", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

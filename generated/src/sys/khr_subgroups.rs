@@ -20,7 +20,8 @@ pub const CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR: sys::cl_kernel_sub_group
 pub const CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR: sys::cl_kernel_sub_group_info = 0x2034;
 /// The commands of [`cl_khr_subgroups`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_subgroups.html).
 #[doc(alias = "cl_khr_subgroups")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrSubgroups {
     /// [`clGetKernelSubGroupInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSubGroupInfoKHR.html), from `cl_khr_subgroups`.
@@ -28,6 +29,7 @@ pub struct KhrSubgroups {
     pub clGetKernelSubGroupInfoKHR: Option<sys::clGetKernelSubGroupInfoKHR_fn>,
 }
 impl KhrSubgroups {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clGetKernelSubGroupInfoKHR"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -37,13 +39,22 @@ impl KhrSubgroups {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrSubgroups {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrSubgroups {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetKernelSubGroupInfoKHR: sys::slot(
-                    resolve(c"clGetKernelSubGroupInfoKHR"),
-                ),
-            }
+            sys::debug_table(f, "KhrSubgroups", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

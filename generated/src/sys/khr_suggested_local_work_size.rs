@@ -13,7 +13,8 @@ pub type clGetKernelSuggestedLocalWorkSizeKHR_fn = unsafe extern "system" fn(
 ) -> sys::cl_int;
 /// The commands of [`cl_khr_suggested_local_work_size`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_suggested_local_work_size.html).
 #[doc(alias = "cl_khr_suggested_local_work_size")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrSuggestedLocalWorkSize {
     /// [`clGetKernelSuggestedLocalWorkSizeKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html), from `cl_khr_suggested_local_work_size`.
@@ -22,6 +23,9 @@ pub struct KhrSuggestedLocalWorkSize {
     >,
 }
 impl KhrSuggestedLocalWorkSize {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clGetKernelSuggestedLocalWorkSizeKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -31,13 +35,27 @@ impl KhrSuggestedLocalWorkSize {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrSuggestedLocalWorkSize {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrSuggestedLocalWorkSize {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetKernelSuggestedLocalWorkSizeKHR: sys::slot(
-                    resolve(c"clGetKernelSuggestedLocalWorkSizeKHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrSuggestedLocalWorkSize",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -18,13 +18,15 @@ pub const CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR: sys::cl_device_terminate_c
 pub const CL_DEVICE_TERMINATE_CAPABILITY_KHR: sys::cl_device_info = 0x2031;
 /// The commands of [`cl_khr_terminate_context`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_terminate_context.html).
 #[doc(alias = "cl_khr_terminate_context")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrTerminateContext {
     /// [`clTerminateContextKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clTerminateContextKHR.html), from `cl_khr_terminate_context`.
     pub clTerminateContextKHR: Option<sys::clTerminateContextKHR_fn>,
 }
 impl KhrTerminateContext {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clTerminateContextKHR"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -34,11 +36,27 @@ impl KhrTerminateContext {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrTerminateContext {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrTerminateContext {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clTerminateContextKHR: sys::slot(resolve(c"clTerminateContextKHR")),
-            }
+            sys::debug_table(
+                f,
+                "KhrTerminateContext",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -129,7 +129,8 @@ pub const CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR: ffi::c_int = 0x46C1;
 pub const CL_SVM_TYPE_MACRO_SYSTEM_KHR: ffi::c_int = 0x7FDB;
 /// The commands of [`cl_khr_unified_svm`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/cl_khr_unified_svm.html).
 #[doc(alias = "cl_khr_unified_svm")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct KhrUnifiedSvm {
     /// [`clGetSVMPointerInfoKHR`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetSVMPointerInfoKHR.html), from `cl_khr_unified_svm`.
@@ -142,6 +143,12 @@ pub struct KhrUnifiedSvm {
     pub clSVMFreeWithPropertiesKHR: Option<sys::clSVMFreeWithPropertiesKHR_fn>,
 }
 impl KhrUnifiedSvm {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clGetSVMPointerInfoKHR",
+        c"clGetSVMSuggestedTypeIndexKHR",
+        c"clSVMAllocWithPropertiesKHR",
+        c"clSVMFreeWithPropertiesKHR",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -151,20 +158,27 @@ impl KhrUnifiedSvm {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for KhrUnifiedSvm {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for KhrUnifiedSvm {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetSVMPointerInfoKHR: sys::slot(resolve(c"clGetSVMPointerInfoKHR")),
-                clGetSVMSuggestedTypeIndexKHR: sys::slot(
-                    resolve(c"clGetSVMSuggestedTypeIndexKHR"),
-                ),
-                clSVMAllocWithPropertiesKHR: sys::slot(
-                    resolve(c"clSVMAllocWithPropertiesKHR"),
-                ),
-                clSVMFreeWithPropertiesKHR: sys::slot(
-                    resolve(c"clSVMFreeWithPropertiesKHR"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "KhrUnifiedSvm",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

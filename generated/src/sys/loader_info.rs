@@ -21,13 +21,15 @@ pub const CL_ICDL_VENDOR: sys::cl_icdl_info = 4;
 pub const CL_ICDL_VERSION: sys::cl_icdl_info = 2;
 /// The commands of [`cl_loader_info`](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html).
 #[doc(alias = "cl_loader_info")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct LoaderInfo {
     /// [`clGetICDLoaderInfoOCLICD`](https://registry.khronos.org/OpenCL/extensions/loader/cl_loader_info.html), from `cl_loader_info`.
     pub clGetICDLoaderInfoOCLICD: Option<sys::clGetICDLoaderInfoOCLICD_fn>,
 }
 impl LoaderInfo {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clGetICDLoaderInfoOCLICD"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -37,11 +39,22 @@ impl LoaderInfo {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for LoaderInfo {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for LoaderInfo {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetICDLoaderInfoOCLICD: sys::slot(resolve(c"clGetICDLoaderInfoOCLICD")),
-            }
+            sys::debug_table(f, "LoaderInfo", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

@@ -226,7 +226,8 @@ pub const CL_LAYER_NAME: sys::cl_layer_info = 0x4241;
 pub const CL_LAYER_PROPERTIES_LIST_END: sys::cl_layer_properties = 0;
 /// The commands of [`cl_loader_layers`](https://github.com/KhronosGroup/OpenCL-Docs/blob/main/extensions/cl_loader_layers.asciidoc).
 #[doc(alias = "cl_loader_layers")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct LoaderLayers {
     /// [`clDeinitLayer`](https://github.com/KhronosGroup/OpenCL-Docs/blob/main/extensions/cl_loader_layers.asciidoc), from `cl_loader_layers`.
@@ -239,6 +240,12 @@ pub struct LoaderLayers {
     pub clInitLayerWithProperties: Option<sys::clInitLayerWithProperties_fn>,
 }
 impl LoaderLayers {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clDeinitLayer",
+        c"clGetLayerInfo",
+        c"clInitLayer",
+        c"clInitLayerWithProperties",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -248,16 +255,22 @@ impl LoaderLayers {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for LoaderLayers {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for LoaderLayers {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clDeinitLayer: sys::slot(resolve(c"clDeinitLayer")),
-                clGetLayerInfo: sys::slot(resolve(c"clGetLayerInfo")),
-                clInitLayer: sys::slot(resolve(c"clInitLayer")),
-                clInitLayerWithProperties: sys::slot(
-                    resolve(c"clInitLayerWithProperties"),
-                ),
-            }
+            sys::debug_table(f, "LoaderLayers", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

@@ -267,6 +267,7 @@ pub use qcom_ion_host_ptr::*;
 pub use qcom_perf_hint::*;
 /// The table of every version and extension.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Tables {
     pub v1_0: Version1_0,
@@ -340,94 +341,107 @@ impl Tables {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
         unsafe {
-            Self {
-                v1_0: Version1_0::load(resolve),
-                v1_1: Version1_1::load(resolve),
-                v1_2: Version1_2::load(resolve),
-                v2_0: Version2_0::load(resolve),
-                v2_1: Version2_1::load(resolve),
-                v2_2: Version2_2::load(resolve),
-                v3_0: Version3_0::load(resolve),
-                v3_1: Version3_1::load(resolve),
-                apple_contextloggingfunctions: AppleContextloggingfunctions::load(
-                    resolve,
-                ),
-                apple_setmemobjectdestructor: AppleSetmemobjectdestructor::load(resolve),
-                arm_import_memory: ArmImportMemory::load(resolve),
-                arm_shared_virtual_memory: ArmSharedVirtualMemory::load(resolve),
-                ext_buffer_device_address: ExtBufferDeviceAddress::load(resolve),
-                ext_device_fission: ExtDeviceFission::load(resolve),
-                ext_image_requirements_info: ExtImageRequirementsInfo::load(resolve),
-                ext_migrate_memobject: ExtMigrateMemobject::load(resolve),
-                img_cancel_command: ImgCancelCommand::load(resolve),
-                img_generate_mipmap: ImgGenerateMipmap::load(resolve),
-                img_use_gralloc_ptr: ImgUseGrallocPtr::load(resolve),
-                intel_accelerator: IntelAccelerator::load(resolve),
-                intel_create_buffer_with_properties: IntelCreateBufferWithProperties::load(
-                    resolve,
-                ),
-                intel_dx9_media_sharing: IntelDx9MediaSharing::load(resolve),
-                intel_program_scope_host_pipe: IntelProgramScopeHostPipe::load(resolve),
-                intel_sharing_format_query_d3d10: IntelSharingFormatQueryD3d10::load(
-                    resolve,
-                ),
-                intel_sharing_format_query_d3d11: IntelSharingFormatQueryD3d11::load(
-                    resolve,
-                ),
-                intel_sharing_format_query_dx9: IntelSharingFormatQueryDx9::load(
-                    resolve,
-                ),
-                intel_sharing_format_query_gl: IntelSharingFormatQueryGl::load(resolve),
-                intel_sharing_format_query_va_api: IntelSharingFormatQueryVaApi::load(
-                    resolve,
-                ),
-                intel_unified_shared_memory: IntelUnifiedSharedMemory::load(resolve),
-                intel_va_api_media_sharing: IntelVaApiMediaSharing::load(resolve),
-                #[cfg(feature = "experimental")]
-                khr_command_buffer: KhrCommandBuffer::load(resolve),
-                #[cfg(feature = "experimental")]
-                khr_command_buffer_multi_device: KhrCommandBufferMultiDevice::load(
-                    resolve,
-                ),
-                #[cfg(feature = "experimental")]
-                khr_command_buffer_mutable_dispatch: KhrCommandBufferMutableDispatch::load(
-                    resolve,
-                ),
-                khr_create_command_queue: KhrCreateCommandQueue::load(resolve),
-                khr_d3d10_sharing: KhrD3d10Sharing::load(resolve),
-                khr_d3d11_sharing: KhrD3d11Sharing::load(resolve),
-                khr_dx9_media_sharing: KhrDx9MediaSharing::load(resolve),
-                khr_egl_event: KhrEglEvent::load(resolve),
-                khr_egl_image: KhrEglImage::load(resolve),
-                khr_external_memory: KhrExternalMemory::load(resolve),
-                khr_external_semaphore: KhrExternalSemaphore::load(resolve),
-                khr_external_semaphore_sync_fd: KhrExternalSemaphoreSyncFd::load(
-                    resolve,
-                ),
-                khr_gl_event: KhrGlEvent::load(resolve),
-                khr_gl_sharing: KhrGlSharing::load(resolve),
-                khr_icd: KhrIcd::load(resolve),
-                khr_il_program: KhrIlProgram::load(resolve),
-                khr_semaphore: KhrSemaphore::load(resolve),
-                khr_subgroups: KhrSubgroups::load(resolve),
-                khr_suggested_local_work_size: KhrSuggestedLocalWorkSize::load(resolve),
-                khr_terminate_context: KhrTerminateContext::load(resolve),
-                #[cfg(feature = "experimental")]
-                khr_unified_svm: KhrUnifiedSvm::load(resolve),
-                loader_info: LoaderInfo::load(resolve),
-                loader_layers: LoaderLayers::load(resolve),
-                pocl_content_size: PoclContentSize::load(resolve),
-                qcom_ext_host_ptr: QcomExtHostPtr::load(resolve),
-                qcom_perf_hint: QcomPerfHint::load(resolve),
-            }
+            crate::sys::load_table(
+                &[
+                    Version1_0::COMMANDS,
+                    Version1_1::COMMANDS,
+                    Version1_2::COMMANDS,
+                    Version2_0::COMMANDS,
+                    Version2_1::COMMANDS,
+                    Version2_2::COMMANDS,
+                    Version3_0::COMMANDS,
+                    Version3_1::COMMANDS,
+                    AppleContextloggingfunctions::COMMANDS,
+                    AppleSetmemobjectdestructor::COMMANDS,
+                    ArmImportMemory::COMMANDS,
+                    ArmSharedVirtualMemory::COMMANDS,
+                    ExtBufferDeviceAddress::COMMANDS,
+                    ExtDeviceFission::COMMANDS,
+                    ExtImageRequirementsInfo::COMMANDS,
+                    ExtMigrateMemobject::COMMANDS,
+                    ImgCancelCommand::COMMANDS,
+                    ImgGenerateMipmap::COMMANDS,
+                    ImgUseGrallocPtr::COMMANDS,
+                    IntelAccelerator::COMMANDS,
+                    IntelCreateBufferWithProperties::COMMANDS,
+                    IntelDx9MediaSharing::COMMANDS,
+                    IntelProgramScopeHostPipe::COMMANDS,
+                    IntelSharingFormatQueryD3d10::COMMANDS,
+                    IntelSharingFormatQueryD3d11::COMMANDS,
+                    IntelSharingFormatQueryDx9::COMMANDS,
+                    IntelSharingFormatQueryGl::COMMANDS,
+                    IntelSharingFormatQueryVaApi::COMMANDS,
+                    IntelUnifiedSharedMemory::COMMANDS,
+                    IntelVaApiMediaSharing::COMMANDS,
+                    #[cfg(feature = "experimental")]
+                    KhrCommandBuffer::COMMANDS,
+                    #[cfg(feature = "experimental")]
+                    KhrCommandBufferMultiDevice::COMMANDS,
+                    #[cfg(feature = "experimental")]
+                    KhrCommandBufferMutableDispatch::COMMANDS,
+                    KhrCreateCommandQueue::COMMANDS,
+                    KhrD3d10Sharing::COMMANDS,
+                    KhrD3d11Sharing::COMMANDS,
+                    KhrDx9MediaSharing::COMMANDS,
+                    KhrEglEvent::COMMANDS,
+                    KhrEglImage::COMMANDS,
+                    KhrExternalMemory::COMMANDS,
+                    KhrExternalSemaphore::COMMANDS,
+                    KhrExternalSemaphoreSyncFd::COMMANDS,
+                    KhrGlEvent::COMMANDS,
+                    KhrGlSharing::COMMANDS,
+                    KhrIcd::COMMANDS,
+                    KhrIlProgram::COMMANDS,
+                    KhrSemaphore::COMMANDS,
+                    KhrSubgroups::COMMANDS,
+                    KhrSuggestedLocalWorkSize::COMMANDS,
+                    KhrTerminateContext::COMMANDS,
+                    #[cfg(feature = "experimental")]
+                    KhrUnifiedSvm::COMMANDS,
+                    LoaderInfo::COMMANDS,
+                    LoaderLayers::COMMANDS,
+                    PoclContentSize::COMMANDS,
+                    QcomExtHostPtr::COMMANDS,
+                    QcomPerfHint::COMMANDS,
+                ],
+                resolve,
+            )
         }
     }
 }
-/// `F` must be a function pointer.
-#[inline(always)]
-unsafe fn slot<F>(address: *const ffi::c_void) -> Option<F> {
-    // SAFETY: an `Option` of a function pointer is an address or null.
-    unsafe { core::mem::transmute_copy(&address) }
+/// `T` must be one slot for each of the commands, in their order.
+unsafe fn load_table<T>(
+    groups: &[&[&ffi::CStr]],
+    resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
+) -> T {
+    let mut table = core::mem::MaybeUninit::<T>::uninit();
+    let mut slot = table.as_mut_ptr().cast::<*const ffi::c_void>();
+    // SAFETY: every slot is written, and an `Option` of a function pointer is an address or null.
+    unsafe {
+        for commands in groups {
+            for command in *commands {
+                slot.write(resolve(command));
+                slot = slot.add(1);
+            }
+        }
+        table.assume_init()
+    }
+}
+/// `table` must point to one slot for each of the commands, in their order.
+#[inline]
+unsafe fn debug_table(
+    f: &mut core::fmt::Formatter<'_>,
+    name: &str,
+    commands: &[&ffi::CStr],
+    table: *const Option<core::ptr::NonNull<ffi::c_void>>,
+) -> core::fmt::Result {
+    let mut fields = f.debug_struct(name);
+    for (index, command) in commands.iter().enumerate() {
+        // SAFETY: the table has a slot for each command.
+        let slot = unsafe { &*table.add(index) };
+        fields.field(command.to_str().unwrap_or_default(), slot);
+    }
+    fields.finish()
 }

@@ -9,13 +9,15 @@ pub type clSetContentSizeBufferPoCL_fn = unsafe extern "system" fn(
 ) -> sys::cl_int;
 /// The commands of [`cl_pocl_content_size`](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html).
 #[doc(alias = "cl_pocl_content_size")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct PoclContentSize {
     /// [`clSetContentSizeBufferPoCL`](https://registry.khronos.org/OpenCL/extensions/pocl/cl_pocl_content_size.html), from `cl_pocl_content_size`.
     pub clSetContentSizeBufferPoCL: Option<sys::clSetContentSizeBufferPoCL_fn>,
 }
 impl PoclContentSize {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clSetContentSizeBufferPoCL"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -25,13 +27,27 @@ impl PoclContentSize {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for PoclContentSize {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for PoclContentSize {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clSetContentSizeBufferPoCL: sys::slot(
-                    resolve(c"clSetContentSizeBufferPoCL"),
-                ),
-            }
+            sys::debug_table(
+                f,
+                "PoclContentSize",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

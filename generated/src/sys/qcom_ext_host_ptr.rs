@@ -35,13 +35,15 @@ pub const CL_MEM_HOST_WRITETHROUGH_QCOM: sys::cl_uint = 0x40A6;
 pub const CL_MEM_HOST_WRITE_COMBINING_QCOM: sys::cl_uint = 0x40A7;
 /// The commands of [`cl_qcom_ext_host_ptr`](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt).
 #[doc(alias = "cl_qcom_ext_host_ptr")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct QcomExtHostPtr {
     /// [`clGetDeviceImageInfoQCOM`](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt), from `cl_qcom_ext_host_ptr`.
     pub clGetDeviceImageInfoQCOM: Option<sys::clGetDeviceImageInfoQCOM_fn>,
 }
 impl QcomExtHostPtr {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clGetDeviceImageInfoQCOM"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -51,11 +53,27 @@ impl QcomExtHostPtr {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for QcomExtHostPtr {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for QcomExtHostPtr {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetDeviceImageInfoQCOM: sys::slot(resolve(c"clGetDeviceImageInfoQCOM")),
-            }
+            sys::debug_table(
+                f,
+                "QcomExtHostPtr",
+                Self::COMMANDS,
+                self as *const Self as _,
+            )
         }
     }
 }

@@ -19,13 +19,15 @@ pub const CL_PERF_HINT_LOW_QCOM: sys::cl_perf_hint_qcom = 0x40C5;
 pub const CL_PERF_HINT_NORMAL_QCOM: sys::cl_perf_hint_qcom = 0x40C4;
 /// The commands of [`cl_qcom_perf_hint`](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html).
 #[doc(alias = "cl_qcom_perf_hint")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct QcomPerfHint {
     /// [`clSetPerfHintQCOM`](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html), from `cl_qcom_perf_hint`.
     pub clSetPerfHintQCOM: Option<sys::clSetPerfHintQCOM_fn>,
 }
 impl QcomPerfHint {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clSetPerfHintQCOM"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -35,11 +37,22 @@ impl QcomPerfHint {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for QcomPerfHint {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for QcomPerfHint {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clSetPerfHintQCOM: sys::slot(resolve(c"clSetPerfHintQCOM")),
-            }
+            sys::debug_table(f, "QcomPerfHint", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

@@ -2025,7 +2025,8 @@ pub const CL_UNSIGNED_INT8: sys::cl_channel_type = 0x10DA;
 pub const CL_USHRT_MAX: ffi::c_int = 0xFFFF;
 /// The commands of [OpenCL 1.0](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
 #[doc(alias = "CL_VERSION_1_0")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Version1_0 {
     /// [`clBuildProgram`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clBuildProgram.html), from OpenCL 1.0.
@@ -2173,6 +2174,74 @@ pub struct Version1_0 {
     pub clWaitForEvents: Option<sys::clWaitForEvents_fn>,
 }
 impl Version1_0 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clBuildProgram",
+        c"clCreateBuffer",
+        c"clCreateCommandQueue",
+        c"clCreateContext",
+        c"clCreateContextFromType",
+        c"clCreateImage2D",
+        c"clCreateImage3D",
+        c"clCreateKernel",
+        c"clCreateKernelsInProgram",
+        c"clCreateProgramWithBinary",
+        c"clCreateProgramWithSource",
+        c"clCreateSampler",
+        c"clEnqueueBarrier",
+        c"clEnqueueCopyBuffer",
+        c"clEnqueueCopyBufferToImage",
+        c"clEnqueueCopyImage",
+        c"clEnqueueCopyImageToBuffer",
+        c"clEnqueueMapBuffer",
+        c"clEnqueueMapImage",
+        c"clEnqueueMarker",
+        c"clEnqueueNDRangeKernel",
+        c"clEnqueueNativeKernel",
+        c"clEnqueueReadBuffer",
+        c"clEnqueueReadImage",
+        c"clEnqueueTask",
+        c"clEnqueueUnmapMemObject",
+        c"clEnqueueWaitForEvents",
+        c"clEnqueueWriteBuffer",
+        c"clEnqueueWriteImage",
+        c"clFinish",
+        c"clFlush",
+        c"clGetCommandQueueInfo",
+        c"clGetContextInfo",
+        c"clGetDeviceIDs",
+        c"clGetDeviceInfo",
+        c"clGetEventInfo",
+        c"clGetEventProfilingInfo",
+        c"clGetExtensionFunctionAddress",
+        c"clGetImageInfo",
+        c"clGetKernelInfo",
+        c"clGetKernelWorkGroupInfo",
+        c"clGetMemObjectInfo",
+        c"clGetPlatformIDs",
+        c"clGetPlatformInfo",
+        c"clGetProgramBuildInfo",
+        c"clGetProgramInfo",
+        c"clGetSamplerInfo",
+        c"clGetSupportedImageFormats",
+        c"clReleaseCommandQueue",
+        c"clReleaseContext",
+        c"clReleaseEvent",
+        c"clReleaseKernel",
+        c"clReleaseMemObject",
+        c"clReleaseProgram",
+        c"clReleaseSampler",
+        c"clRetainCommandQueue",
+        c"clRetainContext",
+        c"clRetainEvent",
+        c"clRetainKernel",
+        c"clRetainMemObject",
+        c"clRetainProgram",
+        c"clRetainSampler",
+        c"clSetCommandQueueProperty",
+        c"clSetKernelArg",
+        c"clUnloadCompiler",
+        c"clWaitForEvents",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -2182,94 +2251,22 @@ impl Version1_0 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for Version1_0 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for Version1_0 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clBuildProgram: sys::slot(resolve(c"clBuildProgram")),
-                clCreateBuffer: sys::slot(resolve(c"clCreateBuffer")),
-                clCreateCommandQueue: sys::slot(resolve(c"clCreateCommandQueue")),
-                clCreateContext: sys::slot(resolve(c"clCreateContext")),
-                clCreateContextFromType: sys::slot(resolve(c"clCreateContextFromType")),
-                clCreateImage2D: sys::slot(resolve(c"clCreateImage2D")),
-                clCreateImage3D: sys::slot(resolve(c"clCreateImage3D")),
-                clCreateKernel: sys::slot(resolve(c"clCreateKernel")),
-                clCreateKernelsInProgram: sys::slot(
-                    resolve(c"clCreateKernelsInProgram"),
-                ),
-                clCreateProgramWithBinary: sys::slot(
-                    resolve(c"clCreateProgramWithBinary"),
-                ),
-                clCreateProgramWithSource: sys::slot(
-                    resolve(c"clCreateProgramWithSource"),
-                ),
-                clCreateSampler: sys::slot(resolve(c"clCreateSampler")),
-                clEnqueueBarrier: sys::slot(resolve(c"clEnqueueBarrier")),
-                clEnqueueCopyBuffer: sys::slot(resolve(c"clEnqueueCopyBuffer")),
-                clEnqueueCopyBufferToImage: sys::slot(
-                    resolve(c"clEnqueueCopyBufferToImage"),
-                ),
-                clEnqueueCopyImage: sys::slot(resolve(c"clEnqueueCopyImage")),
-                clEnqueueCopyImageToBuffer: sys::slot(
-                    resolve(c"clEnqueueCopyImageToBuffer"),
-                ),
-                clEnqueueMapBuffer: sys::slot(resolve(c"clEnqueueMapBuffer")),
-                clEnqueueMapImage: sys::slot(resolve(c"clEnqueueMapImage")),
-                clEnqueueMarker: sys::slot(resolve(c"clEnqueueMarker")),
-                clEnqueueNDRangeKernel: sys::slot(resolve(c"clEnqueueNDRangeKernel")),
-                clEnqueueNativeKernel: sys::slot(resolve(c"clEnqueueNativeKernel")),
-                clEnqueueReadBuffer: sys::slot(resolve(c"clEnqueueReadBuffer")),
-                clEnqueueReadImage: sys::slot(resolve(c"clEnqueueReadImage")),
-                clEnqueueTask: sys::slot(resolve(c"clEnqueueTask")),
-                clEnqueueUnmapMemObject: sys::slot(resolve(c"clEnqueueUnmapMemObject")),
-                clEnqueueWaitForEvents: sys::slot(resolve(c"clEnqueueWaitForEvents")),
-                clEnqueueWriteBuffer: sys::slot(resolve(c"clEnqueueWriteBuffer")),
-                clEnqueueWriteImage: sys::slot(resolve(c"clEnqueueWriteImage")),
-                clFinish: sys::slot(resolve(c"clFinish")),
-                clFlush: sys::slot(resolve(c"clFlush")),
-                clGetCommandQueueInfo: sys::slot(resolve(c"clGetCommandQueueInfo")),
-                clGetContextInfo: sys::slot(resolve(c"clGetContextInfo")),
-                clGetDeviceIDs: sys::slot(resolve(c"clGetDeviceIDs")),
-                clGetDeviceInfo: sys::slot(resolve(c"clGetDeviceInfo")),
-                clGetEventInfo: sys::slot(resolve(c"clGetEventInfo")),
-                clGetEventProfilingInfo: sys::slot(resolve(c"clGetEventProfilingInfo")),
-                clGetExtensionFunctionAddress: sys::slot(
-                    resolve(c"clGetExtensionFunctionAddress"),
-                ),
-                clGetImageInfo: sys::slot(resolve(c"clGetImageInfo")),
-                clGetKernelInfo: sys::slot(resolve(c"clGetKernelInfo")),
-                clGetKernelWorkGroupInfo: sys::slot(
-                    resolve(c"clGetKernelWorkGroupInfo"),
-                ),
-                clGetMemObjectInfo: sys::slot(resolve(c"clGetMemObjectInfo")),
-                clGetPlatformIDs: sys::slot(resolve(c"clGetPlatformIDs")),
-                clGetPlatformInfo: sys::slot(resolve(c"clGetPlatformInfo")),
-                clGetProgramBuildInfo: sys::slot(resolve(c"clGetProgramBuildInfo")),
-                clGetProgramInfo: sys::slot(resolve(c"clGetProgramInfo")),
-                clGetSamplerInfo: sys::slot(resolve(c"clGetSamplerInfo")),
-                clGetSupportedImageFormats: sys::slot(
-                    resolve(c"clGetSupportedImageFormats"),
-                ),
-                clReleaseCommandQueue: sys::slot(resolve(c"clReleaseCommandQueue")),
-                clReleaseContext: sys::slot(resolve(c"clReleaseContext")),
-                clReleaseEvent: sys::slot(resolve(c"clReleaseEvent")),
-                clReleaseKernel: sys::slot(resolve(c"clReleaseKernel")),
-                clReleaseMemObject: sys::slot(resolve(c"clReleaseMemObject")),
-                clReleaseProgram: sys::slot(resolve(c"clReleaseProgram")),
-                clReleaseSampler: sys::slot(resolve(c"clReleaseSampler")),
-                clRetainCommandQueue: sys::slot(resolve(c"clRetainCommandQueue")),
-                clRetainContext: sys::slot(resolve(c"clRetainContext")),
-                clRetainEvent: sys::slot(resolve(c"clRetainEvent")),
-                clRetainKernel: sys::slot(resolve(c"clRetainKernel")),
-                clRetainMemObject: sys::slot(resolve(c"clRetainMemObject")),
-                clRetainProgram: sys::slot(resolve(c"clRetainProgram")),
-                clRetainSampler: sys::slot(resolve(c"clRetainSampler")),
-                clSetCommandQueueProperty: sys::slot(
-                    resolve(c"clSetCommandQueueProperty"),
-                ),
-                clSetKernelArg: sys::slot(resolve(c"clSetKernelArg")),
-                clUnloadCompiler: sys::slot(resolve(c"clUnloadCompiler")),
-                clWaitForEvents: sys::slot(resolve(c"clWaitForEvents")),
-            }
+            sys::debug_table(f, "Version1_0", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

@@ -157,7 +157,8 @@ pub const CL_RGx: sys::cl_channel_order = 0x10BB;
 pub const CL_Rx: sys::cl_channel_order = 0x10BA;
 /// The commands of [OpenCL 1.1](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
 #[doc(alias = "CL_VERSION_1_1")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Version1_1 {
     /// [`clCreateSubBuffer`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateSubBuffer.html), from OpenCL 1.1.
@@ -180,6 +181,16 @@ pub struct Version1_1 {
     pub clSetUserEventStatus: Option<sys::clSetUserEventStatus_fn>,
 }
 impl Version1_1 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateSubBuffer",
+        c"clCreateUserEvent",
+        c"clEnqueueCopyBufferRect",
+        c"clEnqueueReadBufferRect",
+        c"clEnqueueWriteBufferRect",
+        c"clSetEventCallback",
+        c"clSetMemObjectDestructorCallback",
+        c"clSetUserEventStatus",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -189,22 +200,22 @@ impl Version1_1 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for Version1_1 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for Version1_1 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateSubBuffer: sys::slot(resolve(c"clCreateSubBuffer")),
-                clCreateUserEvent: sys::slot(resolve(c"clCreateUserEvent")),
-                clEnqueueCopyBufferRect: sys::slot(resolve(c"clEnqueueCopyBufferRect")),
-                clEnqueueReadBufferRect: sys::slot(resolve(c"clEnqueueReadBufferRect")),
-                clEnqueueWriteBufferRect: sys::slot(
-                    resolve(c"clEnqueueWriteBufferRect"),
-                ),
-                clSetEventCallback: sys::slot(resolve(c"clSetEventCallback")),
-                clSetMemObjectDestructorCallback: sys::slot(
-                    resolve(c"clSetMemObjectDestructorCallback"),
-                ),
-                clSetUserEventStatus: sys::slot(resolve(c"clSetUserEventStatus")),
-            }
+            sys::debug_table(f, "Version1_1", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

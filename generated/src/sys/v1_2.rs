@@ -14,6 +14,7 @@ pub union cl_image_desc_anonymous {
     pub mem_object: sys::cl_mem,
 }
 impl core::fmt::Debug for cl_image_desc_anonymous {
+    #[inline]
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_struct("cl_image_desc_anonymous").finish_non_exhaustive()
     }
@@ -358,7 +359,8 @@ pub const CL_PROGRAM_KERNEL_NAMES: sys::cl_program_info = 0x1168;
 pub const CL_PROGRAM_NUM_KERNELS: sys::cl_program_info = 0x1167;
 /// The commands of [OpenCL 1.2](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
 #[doc(alias = "CL_VERSION_1_2")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Version1_2 {
     /// [`clCompileProgram`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCompileProgram.html), from OpenCL 1.2.
@@ -397,6 +399,23 @@ pub struct Version1_2 {
     pub clUnloadPlatformCompiler: Option<sys::clUnloadPlatformCompiler_fn>,
 }
 impl Version1_2 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCompileProgram",
+        c"clCreateImage",
+        c"clCreateProgramWithBuiltInKernels",
+        c"clCreateSubDevices",
+        c"clEnqueueBarrierWithWaitList",
+        c"clEnqueueFillBuffer",
+        c"clEnqueueFillImage",
+        c"clEnqueueMarkerWithWaitList",
+        c"clEnqueueMigrateMemObjects",
+        c"clGetExtensionFunctionAddressForPlatform",
+        c"clGetKernelArgInfo",
+        c"clLinkProgram",
+        c"clReleaseDevice",
+        c"clRetainDevice",
+        c"clUnloadPlatformCompiler",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -406,35 +425,22 @@ impl Version1_2 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for Version1_2 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for Version1_2 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCompileProgram: sys::slot(resolve(c"clCompileProgram")),
-                clCreateImage: sys::slot(resolve(c"clCreateImage")),
-                clCreateProgramWithBuiltInKernels: sys::slot(
-                    resolve(c"clCreateProgramWithBuiltInKernels"),
-                ),
-                clCreateSubDevices: sys::slot(resolve(c"clCreateSubDevices")),
-                clEnqueueBarrierWithWaitList: sys::slot(
-                    resolve(c"clEnqueueBarrierWithWaitList"),
-                ),
-                clEnqueueFillBuffer: sys::slot(resolve(c"clEnqueueFillBuffer")),
-                clEnqueueFillImage: sys::slot(resolve(c"clEnqueueFillImage")),
-                clEnqueueMarkerWithWaitList: sys::slot(
-                    resolve(c"clEnqueueMarkerWithWaitList"),
-                ),
-                clEnqueueMigrateMemObjects: sys::slot(
-                    resolve(c"clEnqueueMigrateMemObjects"),
-                ),
-                clGetExtensionFunctionAddressForPlatform: sys::slot(
-                    resolve(c"clGetExtensionFunctionAddressForPlatform"),
-                ),
-                clGetKernelArgInfo: sys::slot(resolve(c"clGetKernelArgInfo")),
-                clLinkProgram: sys::slot(resolve(c"clLinkProgram")),
-                clReleaseDevice: sys::slot(resolve(c"clReleaseDevice")),
-                clRetainDevice: sys::slot(resolve(c"clRetainDevice")),
-                clUnloadPlatformCompiler: sys::slot(resolve(c"clUnloadPlatformCompiler")),
-            }
+            sys::debug_table(f, "Version1_2", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

@@ -250,7 +250,8 @@ pub const CL_sRGBA: sys::cl_channel_order = 0x10C1;
 pub const CL_sRGBx: sys::cl_channel_order = 0x10C0;
 /// The commands of [OpenCL 2.0](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
 #[doc(alias = "CL_VERSION_2_0")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Version2_0 {
     /// [`clCreateCommandQueueWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateCommandQueueWithProperties.html), from OpenCL 2.0.
@@ -283,6 +284,21 @@ pub struct Version2_0 {
     pub clSetKernelExecInfo: Option<sys::clSetKernelExecInfo_fn>,
 }
 impl Version2_0 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateCommandQueueWithProperties",
+        c"clCreatePipe",
+        c"clCreateSamplerWithProperties",
+        c"clEnqueueSVMFree",
+        c"clEnqueueSVMMap",
+        c"clEnqueueSVMMemFill",
+        c"clEnqueueSVMMemcpy",
+        c"clEnqueueSVMUnmap",
+        c"clGetPipeInfo",
+        c"clSVMAlloc",
+        c"clSVMFree",
+        c"clSetKernelArgSVMPointer",
+        c"clSetKernelExecInfo",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -292,29 +308,22 @@ impl Version2_0 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for Version2_0 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for Version2_0 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateCommandQueueWithProperties: sys::slot(
-                    resolve(c"clCreateCommandQueueWithProperties"),
-                ),
-                clCreatePipe: sys::slot(resolve(c"clCreatePipe")),
-                clCreateSamplerWithProperties: sys::slot(
-                    resolve(c"clCreateSamplerWithProperties"),
-                ),
-                clEnqueueSVMFree: sys::slot(resolve(c"clEnqueueSVMFree")),
-                clEnqueueSVMMap: sys::slot(resolve(c"clEnqueueSVMMap")),
-                clEnqueueSVMMemFill: sys::slot(resolve(c"clEnqueueSVMMemFill")),
-                clEnqueueSVMMemcpy: sys::slot(resolve(c"clEnqueueSVMMemcpy")),
-                clEnqueueSVMUnmap: sys::slot(resolve(c"clEnqueueSVMUnmap")),
-                clGetPipeInfo: sys::slot(resolve(c"clGetPipeInfo")),
-                clSVMAlloc: sys::slot(resolve(c"clSVMAlloc")),
-                clSVMFree: sys::slot(resolve(c"clSVMFree")),
-                clSetKernelArgSVMPointer: sys::slot(
-                    resolve(c"clSetKernelArgSVMPointer"),
-                ),
-                clSetKernelExecInfo: sys::slot(resolve(c"clSetKernelExecInfo")),
-            }
+            sys::debug_table(f, "Version2_0", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

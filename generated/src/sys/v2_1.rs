@@ -87,7 +87,8 @@ pub const CL_QUEUE_DEVICE_DEFAULT: sys::cl_command_queue_info = 0x1095;
 pub const CL_UNORM_INT_101010_2: sys::cl_channel_type = 0x10E0;
 /// The commands of [OpenCL 2.1](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
 #[doc(alias = "CL_VERSION_2_1")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Version2_1 {
     /// [`clCloneKernel`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCloneKernel.html), from OpenCL 2.1.
@@ -106,6 +107,15 @@ pub struct Version2_1 {
     pub clSetDefaultDeviceCommandQueue: Option<sys::clSetDefaultDeviceCommandQueue_fn>,
 }
 impl Version2_1 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCloneKernel",
+        c"clCreateProgramWithIL",
+        c"clEnqueueSVMMigrateMem",
+        c"clGetDeviceAndHostTimer",
+        c"clGetHostTimer",
+        c"clGetKernelSubGroupInfo",
+        c"clSetDefaultDeviceCommandQueue",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -115,19 +125,22 @@ impl Version2_1 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for Version2_1 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for Version2_1 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCloneKernel: sys::slot(resolve(c"clCloneKernel")),
-                clCreateProgramWithIL: sys::slot(resolve(c"clCreateProgramWithIL")),
-                clEnqueueSVMMigrateMem: sys::slot(resolve(c"clEnqueueSVMMigrateMem")),
-                clGetDeviceAndHostTimer: sys::slot(resolve(c"clGetDeviceAndHostTimer")),
-                clGetHostTimer: sys::slot(resolve(c"clGetHostTimer")),
-                clGetKernelSubGroupInfo: sys::slot(resolve(c"clGetKernelSubGroupInfo")),
-                clSetDefaultDeviceCommandQueue: sys::slot(
-                    resolve(c"clSetDefaultDeviceCommandQueue"),
-                ),
-            }
+            sys::debug_table(f, "Version2_1", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

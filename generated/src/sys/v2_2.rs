@@ -31,7 +31,8 @@ pub const CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: sys::cl_program_info = 0x116A;
 pub const CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: sys::cl_program_info = 0x116B;
 /// The commands of [OpenCL 2.2](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
 #[doc(alias = "CL_VERSION_2_2")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Version2_2 {
     /// [`clSetProgramReleaseCallback`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clSetProgramReleaseCallback.html), from OpenCL 2.2.
@@ -43,6 +44,10 @@ pub struct Version2_2 {
     >,
 }
 impl Version2_2 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clSetProgramReleaseCallback",
+        c"clSetProgramSpecializationConstant",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -52,16 +57,22 @@ impl Version2_2 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for Version2_2 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for Version2_2 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clSetProgramReleaseCallback: sys::slot(
-                    resolve(c"clSetProgramReleaseCallback"),
-                ),
-                clSetProgramSpecializationConstant: sys::slot(
-                    resolve(c"clSetProgramSpecializationConstant"),
-                ),
-            }
+            sys::debug_table(f, "Version2_2", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

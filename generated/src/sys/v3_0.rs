@@ -159,7 +159,8 @@ pub const fn CL_VERSION_PATCH(version: u32) -> u32 {
 }
 /// The commands of [OpenCL 3.0](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
 #[doc(alias = "CL_VERSION_3_0")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Version3_0 {
     /// [`clCreateBufferWithProperties`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clCreateBufferWithProperties.html), from OpenCL 3.0.
@@ -170,6 +171,11 @@ pub struct Version3_0 {
     pub clSetContextDestructorCallback: Option<sys::clSetContextDestructorCallback_fn>,
 }
 impl Version3_0 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[
+        c"clCreateBufferWithProperties",
+        c"clCreateImageWithProperties",
+        c"clSetContextDestructorCallback",
+    ];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -179,19 +185,22 @@ impl Version3_0 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for Version3_0 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for Version3_0 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clCreateBufferWithProperties: sys::slot(
-                    resolve(c"clCreateBufferWithProperties"),
-                ),
-                clCreateImageWithProperties: sys::slot(
-                    resolve(c"clCreateImageWithProperties"),
-                ),
-                clSetContextDestructorCallback: sys::slot(
-                    resolve(c"clSetContextDestructorCallback"),
-                ),
-            }
+            sys::debug_table(f, "Version3_0", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

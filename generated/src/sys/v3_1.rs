@@ -65,7 +65,8 @@ pub const CL_LUID_SIZE: ffi::c_int = 8;
 pub const CL_UUID_SIZE: ffi::c_int = 16;
 /// The commands of [OpenCL 3.1](https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_API.html).
 #[doc(alias = "CL_VERSION_3_1")]
-#[derive(Clone, Copy, Debug)]
+#[derive(Copy)]
+#[repr(C)]
 #[non_exhaustive]
 pub struct Version3_1 {
     /// [`clGetKernelSuggestedLocalWorkSize`](https://registry.khronos.org/OpenCL/sdk/3.0/docs/man/html/clGetKernelSuggestedLocalWorkSize.html), from OpenCL 3.1.
@@ -74,6 +75,7 @@ pub struct Version3_1 {
     >,
 }
 impl Version3_1 {
+    pub(super) const COMMANDS: &[&ffi::CStr] = &[c"clGetKernelSuggestedLocalWorkSize"];
     /// Asks `resolve` for the address of each command. Null leaves its slot empty.
     ///
     /// # Safety
@@ -83,13 +85,22 @@ impl Version3_1 {
     pub unsafe fn load(
         resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void,
     ) -> Self {
-        // SAFETY: the caller vouches for the addresses.
+        // SAFETY: these are the commands of the slots, and the caller vouches for the addresses.
+        unsafe { crate::sys::load_table(&[Self::COMMANDS], resolve) }
+    }
+}
+impl Clone for Version3_1 {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl core::fmt::Debug for Version3_1 {
+    #[inline]
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        // SAFETY: these are the commands of the slots.
         unsafe {
-            Self {
-                clGetKernelSuggestedLocalWorkSize: sys::slot(
-                    resolve(c"clGetKernelSuggestedLocalWorkSize"),
-                ),
-            }
+            sys::debug_table(f, "Version3_1", Self::COMMANDS, self as *const Self as _)
         }
     }
 }

@@ -60,7 +60,7 @@ fn body(method: &Method) -> TokenStream {
     let invocation = invoke(method, &quote!(function(#(#values),*)));
     quote! {
         let call = #call;
-        let function = call.function(call.dispatch.tables.#table.#command)?;
+        let Some(function) = call.dispatch.tables.#table.#command else { return Err(call.unsupported()) };
         #lock
         #guard
         #(#measures)*
@@ -188,6 +188,9 @@ fn invoke(method: &Method, c_call: &TokenStream) -> TokenStream {
         true => "the arguments are of the types and lengths that the command takes, and outlive the call.",
         false => "the caller upholds the contract above, and the other arguments are valid by their types.",
     });
+    let stores = method.arguments.iter().filter(|argument| matches!(argument.passing, Passing::OptionalOut(_)));
+    let stores: Vec<_> = stores.map(|argument| &argument.name).collect();
+    let outcomes: Vec<_> = method.arguments.iter().filter_map(outcome).collect();
     let checked = |status| quote!(let returned = #c_call; call.check(#status)?;);
     let give_parents = |give| (!method.parents.is_empty()).then(|| quote!(.inspect(|made| parents.#give(made))));
     let to_one = give_parents(quote!(give_to));
@@ -204,8 +207,13 @@ fn invoke(method: &Method, c_call: &TokenStream) -> TokenStream {
             return quote!(#safety unsafe { call.query(#subject, #key.0, |#(#parameters),*| #c_call) });
         }
         Invocation::Void => (quote!(#c_call;), None),
-        Invocation::Status { build_logs: false } => (quote!(call.check(#c_call)?;), None),
-        Invocation::Status { build_logs: true } => (quote!(call.check_build(#c_call, self)?;), None),
+        Invocation::Status { build_logs } => {
+            let check = if *build_logs { quote!(call.check_build(#c_call, self)) } else { quote!(call.check(#c_call)) };
+            if stores.is_empty() && outcomes.is_empty() {
+                return quote!(#safety unsafe { #check });
+            }
+            (quote!(#check?;), None)
+        }
         Invocation::Creation { status, build_logs: false } => {
             (checked(status), Some(Outcome::Fallible(quote!(FromDriver::from_owned(returned, call) #to_one))))
         }
@@ -218,9 +226,7 @@ fn invoke(method: &Method, c_call: &TokenStream) -> TokenStream {
             (quote!(let returned = #c_call;), Some(Outcome::Plain(quote!(NonNull::new(returned)))))
         }
     };
-    let stores = method.arguments.iter().filter(|argument| matches!(argument.passing, Passing::OptionalOut(_)));
-    let stores = stores.map(|argument| &argument.name);
-    let result = combine(returned.into_iter().chain(method.arguments.iter().filter_map(outcome)).collect());
+    let result = combine(returned.into_iter().chain(outcomes).collect());
     quote!(#safety unsafe { #check #(#stores.store(call)?;)* #result })
 }
 

@@ -9,6 +9,7 @@ mod properties;
 mod queries;
 mod sections;
 mod sys;
+mod tables;
 mod tokens;
 mod typed;
 mod values;

@@ -1,15 +1,13 @@
 //! `clad::sys`.
 
-use std::ffi::CString;
-
 use clad_registry::c::BinaryOperator;
 use clad_registry::model::Value;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::Modules;
 use super::sections::Sections;
 use super::tokens::{attributes, feature_gate, integer, safety_comment};
+use super::{Modules, tables};
 use crate::plan::{Arithmetic, Field, Macro, Raw, RawConstant, RawType, Shape, Table};
 
 pub(super) fn modules(raw: &Raw) -> Modules {
@@ -17,7 +15,7 @@ pub(super) fn modules(raw: &Raw) -> Modules {
     raw.types.iter().for_each(|item| sections.add(&item.about, raw_type(item)));
     raw.constants.iter().for_each(|item| sections.add(&item.about, constant(item)));
     raw.macros.iter().for_each(|item| sections.add(&item.about, const_fn(item)));
-    raw.tables.iter().for_each(|item| sections.add(&item.about, table(item)));
+    raw.tables.iter().for_each(|item| sections.add(&item.about, tables::table(item)));
 
     let root = root(&sections, &raw.tables);
     let mut modules = sections.into_modules(&quote!(
@@ -34,11 +32,7 @@ fn root(sections: &Sections, tables: &[Table]) -> TokenStream {
         let (gate, module) = (feature_gate(origin), &origin.module);
         quote!(#gate pub use #module::*;)
     });
-    let gates: Vec<_> = tables.iter().map(|table| feature_gate(&table.about.origin)).collect();
-    let fields: Vec<_> = tables.iter().map(|table| &table.about.origin.module).collect();
-    let types: Vec<_> = tables.iter().map(|table| &table.about.name).collect();
-    let load = load(quote!(Self { #(#gates #fields: #types::load(resolve),)* }));
-    let safety = safety_comment("an `Option` of a function pointer is an address or null.");
+    let tables = tables::root(tables);
     quote! {
         #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, missing_docs)]
         #![allow(deprecated, unused)]
@@ -46,58 +40,7 @@ fn root(sections: &Sections, tables: &[Table]) -> TokenStream {
         use core::ffi;
         #declarations
         #(#exports)*
-
-        /// The table of every version and extension.
-        #[derive(Clone, Copy, Debug)]
-        #[non_exhaustive]
-        pub struct Tables {
-            #(#gates pub #fields: #types,)*
-        }
-        impl Tables {
-            #load
-        }
-
-        /// `F` must be a function pointer.
-        #[inline(always)]
-        unsafe fn slot<F>(address: *const ffi::c_void) -> Option<F> {
-            #safety
-            unsafe { core::mem::transmute_copy(&address) }
-        }
-    }
-}
-
-fn load(table: TokenStream) -> TokenStream {
-    let safety = safety_comment("the caller vouches for the addresses.");
-    quote! {
-        /// Asks `resolve` for the address of each command. Null leaves its slot empty.
-        ///
-        /// # Safety
-        ///
-        /// Each address must be null or that of the named command.
-        #[inline]
-        pub unsafe fn load(resolve: &mut dyn FnMut(&ffi::CStr) -> *const ffi::c_void) -> Self {
-            #safety
-            unsafe { #table }
-        }
-    }
-}
-
-fn table(Table { about, slots }: &Table) -> TokenStream {
-    let (name, table_attributes) = (&about.name, attributes(about));
-    let slot_attributes = slots.iter().map(|(command, _)| attributes(command));
-    let (commands, types): (Vec<_>, Vec<_>) = slots.iter().map(|(command, ty)| (&command.name, ty)).unzip();
-    let symbols = commands.iter().map(|name| Literal::c_string(&CString::new(name.as_str()).unwrap_or_default()));
-    let load = load(quote!(Self { #(#commands: sys::slot(resolve(#symbols)),)* }));
-    quote! {
-        #table_attributes
-        #[derive(Clone, Copy, Debug)]
-        #[non_exhaustive]
-        pub struct #name {
-            #(#slot_attributes pub #commands: Option<sys::#types>,)*
-        }
-        impl #name {
-            #load
-        }
+        #tables
     }
 }
 
@@ -142,6 +85,7 @@ fn raw_type(RawType { about, shape }: &RawType) -> TokenStream {
                 #[repr(C)]
                 pub union #name { #members }
                 impl core::fmt::Debug for #name {
+                    #[inline]
                     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
                         f.debug_struct(#label).finish_non_exhaustive()
                     }

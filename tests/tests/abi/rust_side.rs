@@ -37,7 +37,7 @@ pub(crate) enum Subject {
     Record(String),
     /// Its first number is its offset. A member of an anonymous union has a path of two names.
     Field { record: String, path: String },
-    /// A field of one of clad's own tables, which are not `repr(C)`.
+    /// A field of one of clad's own tables, which have no twin in C.
     Slot { table: String, command: String },
 }
 
@@ -81,7 +81,7 @@ fn struct_subjects(item: &ItemStruct) -> Vec<Subject> {
     let (name, fields) = (item.ident.to_string(), public_names(&item.fields));
     // Without public fields it is opaque, and has no layout to compare.
     let mut subjects = if fields.is_empty() { vec![] } else { vec![Subject::Record(name.clone())] };
-    let is_table = name.starts_with(char::is_uppercase) && !item.attrs.iter().any(|it| it.path().is_ident("repr"));
+    let is_table = name.starts_with(char::is_uppercase);
     subjects.extend(fields.into_iter().filter(|field| field != ANONYMOUS).map(|field| match is_table {
         true => Subject::Slot { table: name.clone(), command: field },
         false => Subject::Field { record: name.clone(), path: field },
