@@ -1,5 +1,6 @@
 //! The command line of `cargo xtask`. Each command has a module of its own.
 
+mod bench;
 mod changes;
 mod coverage;
 mod cross;
@@ -37,6 +38,8 @@ enum Command {
     Package,
     /// Run rustfmt, clippy and rustdoc, with warnings denied
     Lint,
+    /// Measure build and run times beside raw function pointers, opencl3 and ocl
+    Bench(bench::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
@@ -48,6 +51,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Cross => cross::run(),
         Command::Package => package::run(),
         Command::Lint => lint::run(),
+        Command::Bench(args) => bench::run(&args),
     }
 }
 

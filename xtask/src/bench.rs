@@ -1,0 +1,94 @@
+//! `cargo xtask bench`: what clad costs beside its peers, to build and to run. The programs are in `tests/bench`.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+use crate::rigs::packages::{self, Package};
+use crate::rigs::{self, step};
+use crate::workspace;
+
+pub(crate) const FOLDER: &str = "tests/bench";
+
+const PACKAGES: &[Package] = &[("ocl-icd-opencl-dev", "libOpenCL.so, which ocl links to")];
+
+const LIBRARIES: [&str; 3] = ["clad", "opencl3", "ocl"];
+
+/// Each profile, and the most of opencl3's time that clad may take.
+const PROFILES: [(&str, f64); 2] = [("dev", 0.35), ("release", 0.5)];
+const MOST_CRATES: usize = 4;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Measure only this
+    part: Option<Part>,
+    /// How many cold builds to take the quickest of
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    builds: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    /// Cold builds of a saxpy program
+    Build,
+    /// Calls to the device that CLAD_DEVICE names, or else to the best one
+    Run,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    let sh = &rigs::shell()?;
+    packages::ensure(sh, &[packages::POCL, PACKAGES])?;
+    sh.change_dir(FOLDER);
+    if args.part != Some(Part::Run) {
+        step("build times", || compare_builds(sh, args.builds))?;
+    }
+    if args.part != Some(Part::Build) {
+        let target = workspace::root().join("target/bench");
+        step("run times", || Ok(cmd!(sh, "cargo run --quiet --release --target-dir {target}").run()?))?;
+    }
+    Ok(())
+}
+
+fn compare_builds(sh: &Shell, builds: u32) -> Result<()> {
+    cmd!(sh, "cargo fetch --quiet").run()?;
+    println!("| Cold build | {} | clad over opencl3 | Target |\n|---|--:|--:|--:|--:|---|", LIBRARIES.join(" | "));
+    for (profile, target) in PROFILES {
+        let mut quickest = [f64::INFINITY; LIBRARIES.len()];
+        for _ in 0..builds {
+            for (seconds, library) in quickest.iter_mut().zip(LIBRARIES) {
+                *seconds = cold_build(sh, library, profile)?.min(*seconds);
+            }
+        }
+        let (times, ratio) = (quickest.map(|seconds| format!("{seconds:.1} s")).join(" | "), quickest[0] / quickest[1]);
+        println!("| CPU time, {profile} | {times} | {ratio:.2} | {target}, {} |", verdict(ratio <= target));
+    }
+    let [clad, opencl3, ocl] = LIBRARIES.map(|library| count_crates(sh, library));
+    let (clad, opencl3, ocl) = (clad?, opencl3?, ocl?);
+    println!("| Crates built | {clad} | {opencl3} | {ocl} | | {MOST_CRATES}, {} |", verdict(clad <= MOST_CRATES));
+    Ok(())
+}
+
+fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "missed" }
+}
+
+/// The user and system time of cargo and all that it starts. The program must then run.
+fn cold_build(sh: &Shell, library: &str, profile: &str) -> Result<f64> {
+    let scratch = sh.create_temp_dir()?;
+    let target = scratch.path();
+    let options = ["--quiet", "--offline", "--package=saxpy", "--features", library, "--profile", profile];
+    // Cargo would compile clad incrementally, which it does to no dependency from a registry.
+    let _settings = [("CARGO_INCREMENTAL", "0"), ("RUSTC_WRAPPER", ""), ("TIMEFORMAT", "%U %S"), ("LC_ALL", "C")]
+        .map(|(name, value)| sh.push_env(name, value));
+    let timed = r#"{ time "$@" 2>&3; } 3>&2 2>&1"#;
+    let times = cmd!(sh, "bash -c {timed} bash cargo build {options...} --target-dir {target}").read()?;
+    cmd!(sh, "cargo run {options...} --bin with-{library} --target-dir {target}").read()?;
+    times.split(' ').map(|seconds| seconds.parse::<f64>().with_context(|| format!("bash timed it as `{times}`"))).sum()
+}
+
+/// The packages that the program needs, besides itself.
+fn count_crates(sh: &Shell, library: &str) -> Result<usize> {
+    let tree = cmd!(sh, "cargo tree --offline --package=saxpy --features {library} --prefix=none --no-dedupe").read()?;
+    Ok(BTreeSet::from_iter(tree.lines().skip(1)).len())
+}
