@@ -47,7 +47,7 @@
 //! | Layer | Example | Safety |
 //! |---|---|---|
 //! | Typed memory, launches and events | [`Buffer::read`] | Safe, but for launches, program binaries and imports |
-//! | A generated method for each C command | [`Enqueue::read_buffer`] | Safe where no raw pointer or other contract is involved |
+//! | Generated methods, one for a C command | [`Enqueue::read_buffer`] | Safe where no raw pointer or other contract is involved |
 //! | The C API | [`sys`] | Unsafe |
 //!
 //! They mix freely. A `Buffer` dereferences to a [`Mem`] and a `TypedKernel` to a [`Kernel`], and objects have

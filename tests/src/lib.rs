@@ -2,6 +2,6 @@
 
 #[rustfmt::skip]
 mod auto;
-#[cfg(doctest)]
+#[cfg(any(doctest, test))]
 mod docs;
 pub mod fake;

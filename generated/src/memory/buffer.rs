@@ -31,7 +31,6 @@ const LARGEST_PATTERN: usize = 128;
 ///
 /// Each command takes a `&Queue`, or an [`Enqueue`] for a wait list or an event. Ranges count elements; an empty
 /// buffer or range is fine. Dropping a buffer does not wait: the driver frees it when its commands have ended.
-#[doc(alias = "clCreateBuffer")]
 pub struct Buffer<T> {
     mem: Mem,
     len: usize,
@@ -41,7 +40,7 @@ pub struct Buffer<T> {
 
 impl<T: Pod> Buffer<T> {
     /// A copy of `data`, in the queue's context.
-    #[doc(alias = "CL_MEM_COPY_HOST_PTR")]
+    #[doc(alias("clCreateBuffer", "CL_MEM_COPY_HOST_PTR"))]
     pub fn from_slice(queue: &Queue, data: &[T]) -> Result<Self> {
         Self::builder().from_slice(queue, data)
     }

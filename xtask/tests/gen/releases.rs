@@ -113,9 +113,11 @@ fn a_vendor_s_annotations_give_safe_wrappers() {
             let properties = TensorPropertiesAcme::new().alignment_acme(64);
             let tensor: TensorAcme = context.create_tensor_acme(&properties, TensorFlagsAcme::PINNED_ACME, shape)?;
             queue.enqueue().sum_tensors_acme(&[&tensor, &tensor.clone()])?;
-            tensor.info_acme(TensorInfoAcme::SHAPE_ACME)
+            SNIPPET
+            Ok(shape)
         }";
-    check_user(&workspace.path("out"), code);
+    let (_, page) = include_str!("../../../docs/other-registries.md").split_once("```rust").unwrap();
+    check_user(&workspace.path("out"), &code.replace("SNIPPET", page.split_once("```").unwrap().0));
 }
 
 #[test]
