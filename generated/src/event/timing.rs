@@ -31,7 +31,7 @@ impl Event {
 impl Queue {
     /// Runs `block`, waits for the commands that it put on this queue, and gives the time that they took together.
     ///
-    /// The time is the device's, between a barrier before the block and one after it. It leaves out earlier commands,
+    /// The time is the device's, between a marker before the block and one after it. It leaves out earlier commands,
     /// and includes any time for which the device waited for the host. Needs OpenCL 1.2, and a queue made with
     /// [`profiling`](crate::setup::QueueBuilder::profiling).
     ///
@@ -45,9 +45,11 @@ impl Queue {
         if !self.info(QueueInfo::PROPERTIES)?.contains(QueueFlags::PROFILING_ENABLE) {
             return Err(Error::invalid_argument("Queue::time", format_args!("the queue was made without profiling")));
         }
-        let before = self.with_event().barrier()?;
+        // NVIDIA's driver records no times for a barrier.
+        let before = self.with_event().marker()?;
+        self.enqueue().barrier()?;
         block()?;
-        let after = self.with_event().barrier()?;
+        let after = self.with_event().marker()?;
         Event::wait_all(&[&before, &after])?;
         Ok(between(before.profiling_info(ProfilingInfo::END)?, after.profiling_info(ProfilingInfo::END)?))
     }

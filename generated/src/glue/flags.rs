@@ -237,7 +237,7 @@ macro_rules! flags {
         wrapped!(
             $name,
             u64,
-            /// PoCL answers `CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES` with only the low half.
+            /// PoCL and NVIDIA answer `CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES` with only the low half.
             #[inline]
             fn accepts(size: usize) -> bool {
                 size == 8 || (size == 4 && cfg!(target_endian = "little"))

@@ -8,7 +8,8 @@ use super::region::Placed;
 use super::{Image, ImageKind, ImagePart};
 use crate::memory::usage::Usage;
 use crate::memory::{mismatch, nothing, within};
-use crate::{Buffer, Completion, Enqueue, Error, Mem, Result};
+use crate::types::MemObjectType as Type;
+use crate::{Buffer, Completion, Enqueue, Error, Event, Mem, Result};
 
 /// The source or the destination of a copy, with the position of its first pixel.
 enum End<'a> {
@@ -42,6 +43,8 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
     }
 
     /// Starts to copy a part to the position `destination`. The two must not overlap.
+    ///
+    /// Between the layers of an array, the pixels go through a temporary image.
     pub fn copy_within<'q, E: Completion>(
         &mut self,
         queue: impl Into<Enqueue<'q, E>>,
@@ -56,7 +59,16 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
             let reason = format_args!("regions of {size:?} at {origin:?} and at {destination:?} overlap");
             return Err(Error::invalid_argument(NAME, reason));
         }
-        copy::<P, E>(NAME, queue.into(), self.end(from), self.end(to), to)
+        let (queue, is_array) = (queue.into(), matches!(K::TYPE, Type::IMAGE1D_ARRAY | Type::IMAGE2D_ARRAY));
+        if !is_array || from.pixels == 0 || from.origin[axes - 1] == to.origin[axes - 1] {
+            return copy::<P, E>(NAME, queue, self.end(from), self.end(to), to);
+        }
+        // Between the layers of one array, NVIDIA's driver reads the wrong layer and Intel's sees an overlap.
+        let (mut stage_size, whole) = (destination, Placed { origin: [0; 3], ..from });
+        stage_size.as_mut().copy_from_slice(size);
+        let stage = Self::zeroed(queue.on, self.format(), stage_size)?;
+        let staged = copy::<P, Event>(NAME, queue.with_event(), self.end(from), stage.end(whole), whole)?;
+        copy::<P, E>(NAME, Enqueue::new(queue.on, &[&staged]), stage.end(whole), self.end(to), to)
     }
 
     /// Starts to copy a range of `source` to a part of this image, which must have as many pixels.

@@ -15,6 +15,7 @@ mod source;
 
 mod binary;
 mod link;
+mod log;
 mod spirv;
 
 pub use self::source::ProgramBuilder;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use super::log;
 use crate::types::Version;
 use crate::{Context, Error, ErrorKind, Program, Result};
 
@@ -32,7 +33,7 @@ impl Program {
 /// The sources and options of a [`Program`]. [`Program::builder`] makes one.
 ///
 /// Sources and files are joined in order, into one translation unit. Logs count the lines of each from 1, and name it
-/// by its path or as `source 2`; only Oclgrind counts through all of them. A byte-order mark and CRLF line ends change nothing.
+/// by its path or as `source 2`. A byte-order mark and CRLF line ends change nothing.
 ///
 /// ```no_run
 /// # let context = clad::Queue::best()?.context()?;
@@ -88,7 +89,8 @@ impl<'a> ProgramBuilder<'a> {
     #[inline]
     pub fn build(&self, context: &Context) -> Result<Program> {
         if self.headers.is_empty() {
-            build(context, &self.joined()?, &self.options).map_err(|error| self.with_path(error))
+            let joined = self.joined()?;
+            build(context, &joined, &self.options).map_err(|error| self.with_places(&joined, error))
         } else {
             // Only a separate compilation takes headers.
             context.link(&[&self.compile(context)?], "")
@@ -99,7 +101,8 @@ impl<'a> ProgramBuilder<'a> {
     #[inline]
     #[doc(alias = "clCompileProgram")]
     pub fn compile(&self, context: &Context) -> Result<Program> {
-        let program = context.create_program_with_source(&[&self.joined()?])?;
+        let joined = self.joined()?;
+        let program = context.create_program_with_source(&[&joined])?;
         let (mut names, mut headers) = (Vec::new(), Vec::new());
         for &(name, source) in &self.headers {
             names.push(name);
@@ -109,7 +112,7 @@ impl<'a> ProgramBuilder<'a> {
         let headers: Vec<_> = headers.iter().collect();
         program
             .compile(&[], Some(&all_options(context, &self.options)), &headers, &names)
-            .map_err(|error| self.with_path(error))?;
+            .map_err(|error| self.with_places(&joined, error))?;
         Ok(program)
     }
 
@@ -130,16 +133,21 @@ impl<'a> ProgramBuilder<'a> {
             }
             let literal = name.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
             // The second line break is for a part that ends in a backslash.
-            joined.extend(["#line 1 \"", &literal, "\"\n", &clean(&name, text)?, "\n\n"]);
+            joined.extend([log::PART_START, &literal, "\"\n", &clean(&name, text)?, "\n\n"]);
         }
         Ok(joined)
     }
 
-    /// Names a lone file in the logs, since no `#line` does.
+    /// Makes the logs name the parts where no `#line` did.
     #[inline]
-    fn with_path(&self, mut error: Error) -> Error {
-        if let ([Part::File(path)], ErrorKind::Build { logs, .. }) = (&self.parts[..], error.kind_mut()) {
-            logs.iter_mut().for_each(|log| log.text = format!("In {}:\n{}", path.display(), log.text));
+    fn with_places(&self, joined: &str, mut error: Error) -> Error {
+        let ErrorKind::Build { logs, .. } = error.kind_mut() else { return error };
+        for log in logs {
+            match &self.parts[..] {
+                [Part::File(path)] => log.text = format!("In {}:\n{}", path.display(), log.text),
+                [_] => {}
+                _ => log.text = log::renumbered(&log.text, joined),
+            }
         }
         error
     }
@@ -170,6 +178,10 @@ fn all_options(context: &Context, options: &str) -> String {
 #[inline]
 fn build(context: &Context, source: &str, options: &str) -> Result<Program> {
     let program = context.create_program_with_source(&[source])?;
-    program.build(&[], Some(&all_options(context, options)))?;
+    match program.build(&[], Some(&all_options(context, options))) {
+        // NVIDIA's assembler rejects the details of a kernel that has no parameters.
+        Err(error) if error.to_string().contains("ptxas application") => program.build(&[], Some(options))?,
+        built => built?,
+    }
     Ok(program)
 }

@@ -10,6 +10,10 @@ use crate::objects::driver;
 
 /// The start of a driver's label, a query on which the two differ, and why.
 const EXCEPTIONS: &[(&str, &str, &str)] = &[
+    ("nvidia", "CL_DEVICE_LUID_KHR", "it is not valid on Linux, and the driver leaves any bytes in it"),
+    ("nvidia", "CL_DEVICE_PARTITION_PROPERTIES", "as on Oclgrind"),
+    ("nvidia", "CL_DEVICE_PCI_BUS_INFO_KHR", "the program writes the four numbers as one address"),
+    ("nvidia", "CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR", "the program fails on the empty list"),
     ("oclgrind", "CL_DEVICE_PARTITION_PROPERTIES", "the program calls the zero of a device without schemes `CL_NONE`"),
     ("pocl", "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR", "the program names the bits of an older revision"),
     ("pocl", "CL_DEVICE_DOUBLE_FP_CONFIG", "the program shows correctly rounded division only for single precision"),

@@ -168,24 +168,30 @@ fn load_spirv(context: &Context) -> clad::Result<Program> {
     unsafe { Program::from_spirv(context, &spirv()) }
 }
 
-/// Oclgrind ignores `#line`, and ends the process on a symbol that is defined twice.
+#[test]
+#[ignore = "needs an OpenCL driver"]
+fn logs_name_each_of_several_sources() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("broken.cl");
+    fs::write(&path, as_notepad_saves(BROKEN)).unwrap();
+    let first = Program::builder().source(CALLEE);
+    for (builder, place) in [(first.clone().file(&path), "broken.cl:3:44: "), (first.source(BROKEN), "source 2:3:44: ")]
+    {
+        let printed = builder.compile(&start().1).unwrap_err().to_string();
+        assert!(printed.contains(place), "{printed}");
+    }
+}
+
+#[test]
+#[ignore = "needs an OpenCL driver"]
+fn a_kernel_may_have_no_parameters() {
+    let program = start().1.build("kernel void idle() {}").unwrap();
+    assert!(program.kernel::<()>("idle").is_ok() && program.kernel::<(u32,)>("idle").is_err());
+}
+
+/// Oclgrind ends the process on a symbol that is defined twice.
 mod not_oclgrind {
     use super::*;
-
-    #[test]
-    #[ignore = "needs a driver other than Oclgrind"]
-    fn logs_name_each_of_several_sources() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("broken.cl");
-        fs::write(&path, as_notepad_saves(BROKEN)).unwrap();
-        let first = Program::builder().source(CALLEE);
-        for (builder, place) in
-            [(first.clone().file(&path), "broken.cl:3:44: "), (first.source(BROKEN), "source 2:3:44: ")]
-        {
-            let printed = builder.compile(&start().1).unwrap_err().to_string();
-            assert!(printed.contains(place), "{printed}");
-        }
-    }
 
     #[test]
     #[ignore = "needs a driver other than Oclgrind"]

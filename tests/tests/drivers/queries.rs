@@ -10,8 +10,13 @@ use crate::objects::{Objects, driver};
 const API: &str = include_str!("../../../generated/api.txt");
 
 /// The start of the driver's label, the query, the size of its answer, and why that is not the size of its type.
-const EXCEPTIONS: &[(&str, &str, usize, &str)] =
-    &[("pocl", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", 4, "PoCL keeps these flags in a `cl_uint`")];
+const EXCEPTIONS: &[(&str, &str, usize, &str)] = &[
+    ("pocl", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", 4, "PoCL keeps these flags in a `cl_uint`"),
+    ("nvidia", "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", 4, "so does NVIDIA"),
+    ("nvidia", "CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR", 14, "the driver lacks the extension, and gives other data"),
+    ("nvidia", "CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", 4, "the driver gives half of a `size_t`"),
+    ("nvidia", "CL_QUEUE_DEVICE_DEFAULT", 4, "the driver gives half of a handle"),
+];
 
 fn is_excepted(query: &str, size: usize) -> bool {
     EXCEPTIONS.iter().any(|known| driver().starts_with(known.0) && (known.1, known.2) == (query, size))
@@ -58,7 +63,10 @@ macro_rules! check {
 fn platforms_and_loaders() {
     let Objects { platform, .. } = Objects::new();
     check!(PlatformInfo, 10, |query| platform.info(query));
-    check!(IcdlInfo, 4, |query| Library::system().unwrap().icd_loader_info_oclicd(query));
+    // NVIDIA's driver comes with a loader of its own, which lacks this extension.
+    check!(IcdlInfo, if driver() == "nvidia" { 0 } else { 4 }, |query| Library::system()
+        .unwrap()
+        .icd_loader_info_oclicd(query));
 }
 
 #[test]

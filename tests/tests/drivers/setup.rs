@@ -16,7 +16,8 @@ fn assert_works(queue: &Queue) {
 #[test]
 #[ignore = "needs an OpenCL driver"]
 fn each_way_gives_a_working_queue() {
-    for queue in [Queue::best(), Queue::for_device_type(DeviceType::CPU), Queue::for_device(&device())] {
+    let own_type = device().info(DeviceInfo::TYPE).unwrap() & (DeviceType::CPU | DeviceType::GPU);
+    for queue in [Queue::best(), Queue::for_device_type(own_type), Queue::for_device(&device())] {
         let queue = queue.unwrap();
         assert_eq!(queue.device().unwrap(), device());
         assert_eq!(queue.context().unwrap().info(ContextInfo::DEVICES).unwrap(), [device()]);

@@ -65,6 +65,9 @@ fn each_resource_and_fence_names_the_missing_extension() {
     ] {
         assert_needs(unsafe { Shared::<Buffer<u8>>::import(&context, MemFlags::READ_WRITE, resource) }, extension);
     }
-    assert_needs(unsafe { context.create_event_from_gl_sync_khr(HANDLE.cast()) }, "cl_khr_gl_event");
+    // NVIDIA reports this extension even where it shares nothing.
+    if crate::objects::driver() != "nvidia" {
+        assert_needs(unsafe { context.create_event_from_gl_sync_khr(HANDLE.cast()) }, "cl_khr_gl_event");
+    }
     assert_needs(unsafe { context.create_event_from_egl_sync_khr(HANDLE, HANDLE) }, "cl_khr_egl_event");
 }

@@ -4,7 +4,6 @@ use std::{array, env};
 
 use clad::image::{D1, D1Array, D1Buffer, D2, D2Array, D3, ImageKind, Region};
 use clad::memory::scope;
-use clad::types::Status;
 use clad::{Buffer, Image, Queue, Result};
 use fastrand::Rng;
 
@@ -20,9 +19,9 @@ fn pixels(rng: &mut Rng, len: usize) -> Vec<Pixel> {
     (0..len).map(|_| rng.u32(..).to_le_bytes()).collect()
 }
 
-/// Intel's driver sees an overlap between regions in different layers of an array.
-fn ignores_layers<K: ImageKind>() -> bool {
-    [D1Array::TYPE, D2Array::TYPE].contains(&K::TYPE) && env::var("CLAD_TEST_DRIVER").is_ok_and(|name| name == "intel")
+/// NVIDIA's driver refuses copies between a buffer and any layer of a 1D array but the first.
+fn copies_with_buffers<K: ImageKind>() -> bool {
+    K::TYPE != D1Array::TYPE || env::var("CLAD_TEST_DRIVER").as_deref() != Ok("nvidia")
 }
 
 impl<K: ImageKind<Axes = [usize; N]>, const N: usize> Pair<K> {
@@ -85,6 +84,7 @@ impl<K: ImageKind<Axes = [usize; N]>, const N: usize> Pair<K> {
         let whole = self.image.size();
         let size = whole.map(|axis| if rng.u8(..16) == 0 { 0 } else { rng.usize(1..=axis) });
         let ((origin, positions), action) = (self.place(rng, size), rng.u8(..13));
+        let action = if [4, 9].contains(&action) && !copies_with_buffers::<K>() { action - 4 } else { action };
         let (region, len) = (Region::new(origin, size), positions.len());
         let about = format!("action {action} on {region:?} of {:?}", self.image);
         let mut written = pixels(rng, len);
@@ -113,7 +113,6 @@ impl<K: ImageKind<Axes = [usize; N]>, const N: usize> Pair<K> {
                 written = self.get(if copied.is_ok() { &sources } else { &positions });
                 match copied {
                     copied if overlap => refused(copied, "overlap"),
-                    Err(error) if ignores_layers::<K>() => assert_eq!(error.status(), Some(Status::MEM_COPY_OVERLAP)),
                     copied => copied?,
                 }
             }
@@ -142,7 +141,7 @@ fn agrees<K: ImageKind<Axes = [usize; N]>, const N: usize>() -> Result<()> {
         let Pair { image, model } = Pair::<K>::new(&queue, &mut rng, size)?;
         exercise(&queue, &mut rng, image, model)?;
     }
-    outlives_its_handles::<K, N>(&queue)
+    if copies_with_buffers::<K>() { outlives_its_handles::<K, N>(&queue) } else { Ok(()) }
 }
 
 /// Images that are dropped while their commands wait still do their part.
