@@ -16,6 +16,7 @@ macro_rules! pages {
 pages! {
     Guide: "docs/guide.md",
     PackageReadme: "generated/README.md",
+    Readme: "README.md",
     Sharing: "docs/sharing.md",
 }
 
