@@ -89,6 +89,7 @@ fn cold_build(sh: &Shell, library: &str, profile: &str) -> Result<f64> {
 
 /// The packages that the program needs, besides itself.
 fn count_crates(sh: &Shell, library: &str) -> Result<usize> {
-    let tree = cmd!(sh, "cargo tree --offline --package=saxpy --features {library} --prefix=none --no-dedupe").read()?;
+    let tree =
+        cmd!(sh, "cargo tree --offline --package=saxpy --features {library} --prefix=none --no-dedupe").read()?;
     Ok(BTreeSet::from_iter(tree.lines().skip(1)).len())
 }

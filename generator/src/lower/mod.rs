@@ -20,6 +20,7 @@ mod raw;
 mod roles;
 mod screen;
 mod values;
+mod wrapper;
 
 use clad_registry::annotations::Annotations;
 use clad_registry::model::Registry;
