@@ -95,7 +95,9 @@ impl Drop for Scope<'_> {
 impl fmt::Debug for Scope<'_> {
     #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Scope").field("transfers", &self.transfers.borrow()).finish()
+        // A formatter is foreign code, and could start a transfer that a borrowed list has no place for.
+        let transfers = self.transfers.borrow().len();
+        f.debug_struct("Scope").field("transfers", &transfers).finish()
     }
 }
 
