@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::task::{Context, Poll, Waker};
 
 use crate::glue::lock::locked;
-use crate::{Event, Result};
+use crate::{Event, Result, callback};
 
 /// The tasks that wait for each event, in order of its address: a handle has no room for them. An event that is listed
 /// has one callback. If its address is reused before that has run, the new event's tasks just wake early.
@@ -50,8 +50,10 @@ fn enlist(address: usize, waker: Waker) -> bool {
 fn wake_all(address: usize) {
     let mut waiting = locked(&WAITING);
     if let Ok(index) = waiting.binary_search_by_key(&address, |entry| entry.0) {
-        let (_, wakers) = waiting.remove(index);
+        let (_, mut wakers) = waiting.remove(index);
         drop(waiting);
+        // A waker that blocks or panics must hold up no other.
+        wakers.drain(1..).for_each(|waker| callback::run_later(Box::new(|| waker.wake())));
         wakers.into_iter().for_each(Waker::wake);
     }
 }
