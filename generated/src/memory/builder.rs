@@ -96,25 +96,29 @@ impl<T: Pod> BufferBuilder<T> {
     where
         T: Send,
     {
-        if size_of_val(data.as_slice()) == 0 {
+        // OpenCL 1.0 never says when it is done with host memory.
+        if size_of_val(data.as_slice()) == 0 || !queue.supports(Version::V1_1) {
             return self.from_slice(queue, &data).map_err(|error| TransferError::new(error, data));
         }
-        // The driver's callback frees it, or else it goes back to the caller.
+        // Once the driver has it, only the driver's callback frees it.
         let mut data = ManuallyDrop::new(data);
         let (start, len, capacity) = (data.as_mut_ptr(), data.len(), data.capacity());
-        let create = || {
-            let context = queue.info(QueueInfo::CONTEXT)?;
+        let created = queue.info(QueueInfo::CONTEXT).and_then(|context| {
             // SAFETY: the memory is as long as the buffer, and nothing else uses it until the buffer is gone.
             let mem = unsafe { self.create(&context, MemFlags::USE_HOST_PTR, len * size_of::<T>(), start.cast()) }?;
-            let address = start.expose_provenance();
-            mem.on_release(move || {
-                // SAFETY: these are the parts of a `Vec` that is not dropped otherwise, and the driver is done with it.
-                drop(unsafe { Vec::<T>::from_raw_parts(ptr::with_exposed_provenance_mut(address), 0, capacity) });
-            })?;
             Ok(Buffer::new(mem, len, Usage::new(context)))
+        });
+        let buffer = match created {
+            Ok(buffer) => buffer,
+            Err(error) => return Err(TransferError::new(error, ManuallyDrop::into_inner(data))),
         };
-        // A buffer that failed was released unused, so the driver will not touch the memory again.
-        create().map_err(|error| TransferError::new(error, ManuallyDrop::into_inner(data)))
+        let address = start.expose_provenance();
+        let registered = buffer.on_release(move || {
+            // SAFETY: these are the parts of a `Vec` that is not dropped otherwise, and the driver is done with it.
+            drop(unsafe { Vec::<T>::from_raw_parts(ptr::with_exposed_provenance_mut(address), 0, capacity) });
+        });
+        // Without the callback nothing tells when the buffer is gone, so its memory leaks and the caller gets a copy.
+        registered.map_err(|error| TransferError::new(error, data.to_vec())).map(|()| buffer)
     }
 
     /// OpenCL has no empty buffers, so an empty one has a byte that is never touched.
