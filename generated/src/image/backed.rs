@@ -20,7 +20,7 @@ impl<P: Pod> Image<P, D1Buffer> {
     /// It has the buffer's flags, and shares the memory as a [sub-buffer](Buffer::sub_buffer) does.
     pub fn from_buffer(queue: &Queue, format: ImageFormat, buffer: &mut Buffer<P>) -> Result<Self> {
         let width = buffer.len();
-        check_alignment(buffer, 1)?;
+        buffer.check_alignment(NAME, size_of::<P>())?;
         Self::over(queue, buffer, format, [width], width)
     }
 }
@@ -52,7 +52,8 @@ impl<P: Pod> Image<P, D2> {
             let reason = format_args!("the pitch {row_pitch} must be a multiple of {step}, and at least {width}");
             return Err(Error::invalid_argument(NAME, reason));
         }
-        check_alignment(buffer, device.info(DeviceInfo::IMAGE_BASE_ADDRESS_ALIGNMENT)? as usize)?;
+        let pixels = device.info(DeviceInfo::IMAGE_BASE_ADDRESS_ALIGNMENT)? as usize;
+        buffer.check_alignment(NAME, pixels.saturating_mul(size_of::<P>()))?;
         Self::over(queue, buffer, format, size, row_pitch)
     }
 }
@@ -79,20 +80,10 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
             shape.image_row_pitch = row_pitch * size_of::<P>();
         }
         // A driver may copy the pixels now.
-        let _use = buffer.usage.begin(NAME)?;
+        let _use = buffer.usage.begin(NAME, queue)?;
         // SAFETY: the buffer is of this context, initialised and large enough, and the image shares its usage.
         let mem = unsafe { buffer.usage.context().create_image(MemFlags::empty(), format, &shape, ptr::null_mut()) }?;
         Parents::hold(&[kin::<Mem>(&[buffer])])?.give_to(&mem);
         Self::new(NAME, mem, buffer.usage.share())
     }
-}
-
-/// Checks that the host memory of a buffer, if it has any, starts at a multiple of so many pixels.
-fn check_alignment<P>(buffer: &Buffer<P>, pixels: usize) -> Result<()> {
-    let (start, bytes) = (buffer.info(MemInfo::HOST_PTR)?, pixels.saturating_mul(size_of::<P>()).max(1));
-    if start.addr().is_multiple_of(bytes) {
-        return Ok(());
-    }
-    let reason = format_args!("the buffer's host memory is at {start:p}, but an image needs an alignment of {bytes}");
-    Err(Error::invalid_argument(NAME, reason))
 }

@@ -81,7 +81,7 @@ impl<P: Pod, K: ImageKind> Image<P, K> {
         if placed.pixels == 0 {
             return nothing(queue, true).map(|()| ImageMapping { first_row: Mapping::empty(0), rows: Rows::default() });
         }
-        let (claim, [width, height, depth]) = (self.usage.claim(operation)?, placed.region);
+        let (claim, [width, height, depth]) = (self.usage.claim(operation, queue.on)?, placed.region);
         // SAFETY: the region is within the image, the call blocks, and the claim keeps every other command away.
         let (first_row, row_pitch, slice_pitch) = unsafe {
             let (address, row_pitch, slice_pitch, ()) =

@@ -238,9 +238,22 @@ impl<T: Pod> Buffer<T> {
     }
 
     /// A view of the same bytes as elements of another type, which shares the memory as a sub-buffer does.
+    ///
+    /// Host memory from [`from_vec`](Self::from_vec) must be aligned for `U`.
     pub fn cast<U: Pod>(&mut self) -> Result<Buffer<U>> {
         let len = whole_elements::<U>("cast", self.len * size_of::<T>())?;
+        self.check_alignment("cast", align_of::<U>())?;
         Ok(Buffer::new(self.mem.try_clone()?, len, self.usage.share()))
+    }
+
+    /// Checks that the host memory, if there is any, starts at a multiple of `bytes`. Kernels use it where it lies.
+    pub(crate) fn check_alignment(&self, operation: &'static str, bytes: usize) -> Result<()> {
+        let start = self.info(MemInfo::HOST_PTR)?;
+        if start.addr().is_multiple_of(bytes.max(1)) {
+            return Ok(());
+        }
+        let reason = format_args!("the buffer's host memory is at {start:p}, but needs an alignment of {bytes}");
+        Err(Error::invalid_argument(operation, reason))
     }
 
     /// The bytes of a range that is within the buffer, and so cannot overflow.

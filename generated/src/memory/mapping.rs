@@ -122,7 +122,7 @@ impl<T: Pod> Buffer<T> {
         if bytes.is_empty() {
             return nothing(queue, true).map(|()| Mapping::empty(range.len()));
         }
-        let (mem, claim): (&Mem, _) = (self, self.usage.claim(operation)?);
+        let (mem, claim): (&Mem, _) = (self, self.usage.claim(operation, queue.on)?);
         // SAFETY: the range is within the buffer, the call blocks, and the claim keeps every other command away.
         unsafe {
             let (address, ()) = queue.map_buffer(mem, true, flags, bytes.start, bytes.len())?;

@@ -64,7 +64,7 @@ pub(crate) fn read_blocking<M: Memory, E: Completion>(
     part: impl Part<M>,
     host: &mut [M::Element],
 ) -> Result<E> {
-    let _use = memory.usage().begin("read")?;
+    let _use = memory.usage().begin("read", queue.on)?;
     // SAFETY: the command is admitted, and ends before the borrow of `host` does.
     unsafe { part.read(memory, queue, true, host) }
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ops::{Range, RangeBounds};
 use std::ptr::NonNull;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::{any, fmt, mem};
 
 use bytemuck::Pod;
@@ -16,6 +16,7 @@ use super::part::{self, Memory, Part, Tracked, Transfer, nothing, same_len, with
 use super::usage::{Usage, Use};
 use super::{Mapping, MappingMut, Pending, TransferError};
 use crate::glue::call::failure;
+use crate::glue::lock::locked;
 use crate::info::{ContextInfo, DeviceInfo};
 use crate::kernel::argument::{Declare, Target, by_reference};
 use crate::kernel::signature::{Element, Kind};
@@ -42,6 +43,21 @@ pub struct Svm<T> {
     element: PhantomData<fn() -> T>,
 }
 
+/// The addresses of every allocation, in order.
+static ALLOCATED: Mutex<Vec<Range<usize>>> = Mutex::new(Vec::new());
+
+/// `clEnqueueSVMMemcpy` takes a mapped slice for the allocation behind it: undefined if that is of another context, and
+/// otherwise a command on mapped memory.
+#[inline]
+fn check_host(operation: &'static str, address: usize) -> Result<()> {
+    let allocated = locked(&ALLOCATED);
+    if allocated.get(allocated.partition_point(|it| it.end <= address)).is_none_or(|it| address < it.start) {
+        return Ok(());
+    }
+    let reason = format_args!("the host slice is shared virtual memory too; map both, and copy between the slices");
+    Err(Error::invalid_argument(operation, reason))
+}
+
 struct Allocation {
     context: Context,
     start: NonNull<c_void>,
@@ -55,6 +71,7 @@ unsafe impl Sync for Allocation {}
 impl Drop for Allocation {
     #[inline]
     fn drop(&mut self) {
+        locked(&ALLOCATED).retain(|it| it.start != self.start.addr().get());
         // SAFETY: the last reference goes only when no command and no mapping is left.
         _ = unsafe { self.context.svm_free(self.start.as_ptr()) };
     }
@@ -133,7 +150,7 @@ impl<T: Pod> Svm<T> {
         if size == 0 {
             return nothing(queue, true).map(|()| Mapping::empty(range.len()));
         }
-        let claim = self.usage.claim(operation)?;
+        let claim = self.usage.claim(operation, queue.on)?;
         // SAFETY: the range is within the memory, the call blocks, and the claim keeps every other command away.
         unsafe {
             let source = match self.is_fine {
@@ -209,10 +226,11 @@ impl<T: Pod> Svm<T> {
         operation: &'static str,
         queue: &Queue,
         range: impl RangeBounds<usize>,
-        host_len: usize,
+        host: *const [T],
     ) -> Result<(*mut c_void, usize)> {
         let range = within(operation, range, self.len)?;
-        same_len(operation, ("the range", range.len()), ("the host slice", host_len))?;
+        same_len(operation, ("the range", range.len()), ("the host slice", host.len()))?;
+        check_host(operation, host.addr())?;
         self.locate(operation, queue, &range)
     }
 
@@ -243,7 +261,12 @@ impl Allocation {
         // The default alignment is that of the largest vector, which is at least 64 bytes.
         let align = if align <= 64 { 0 } else { align as u32 };
         match context.svm_alloc(SvmMemFlags::READ_WRITE | flags, size.max(1), align)? {
-            Some(start) => Ok(Self { context, start }),
+            Some(start) => {
+                let (address, mut allocated) = (start.addr().get(), locked(&ALLOCATED));
+                let index = allocated.partition_point(|it| it.start < address);
+                allocated.insert(index, address..address + size);
+                Ok(Self { context, start })
+            }
             None => Err(failure("clSVMAlloc", None, sys::CL_MEM_OBJECT_ALLOCATION_FAILURE)),
         }
     }
@@ -277,7 +300,7 @@ impl<T: Pod, R: RangeBounds<usize>> Transfer<Svm<T>> for R {
         blocking: bool,
         host: *mut [T],
     ) -> Result<E> {
-        match svm.locate_for("read", queue.on, self, host.len())? {
+        match svm.locate_for("read", queue.on, self, host)? {
             (_, 0) => nothing(queue, blocking),
             // SAFETY: the range is within the memory and as long as `host`; the caller vouches for the rest.
             (address, size) => unsafe { queue.svm_memcpy(blocking, host.cast(), address, size) },
@@ -291,7 +314,7 @@ impl<T: Pod, R: RangeBounds<usize>> Transfer<Svm<T>> for R {
         blocking: bool,
         host: *const [T],
     ) -> Result<E> {
-        match svm.locate_for("write", queue.on, self, host.len())? {
+        match svm.locate_for("write", queue.on, self, host)? {
             (_, 0) => nothing(queue, blocking),
             // SAFETY: the range is within the memory and as long as `host`; the caller vouches for the rest.
             (address, size) => unsafe { queue.svm_memcpy(blocking, address, host.cast(), size) },

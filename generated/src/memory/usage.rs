@@ -65,9 +65,12 @@ impl Usage {
         Self(Arc::clone(&self.0))
     }
 
-    /// Admits a command that ends before the result is dropped.
+    /// Admits a command of `queue` that ends before the result is dropped.
     #[inline]
-    pub(crate) fn begin(&self, operation: &'static str) -> Result<Use<'_>> {
+    pub(crate) fn begin(&self, operation: &'static str, queue: &Queue) -> Result<Use<'_>> {
+        if self.0.last_queue.load(SeqCst) != queue.as_raw() {
+            self.check_context(operation, queue)?;
+        }
         let admitted = self.admit(operation)?;
         if self.0.is_imported.load(SeqCst) {
             self.unfinished().wait_for_handover()?;
@@ -108,6 +111,7 @@ impl Usage {
         Ok(())
     }
 
+    /// Not every driver checks this itself: Oclgrind reads whatever the queue's context has at the same address.
     pub(crate) fn check_context(&self, operation: &'static str, queue: &Queue) -> Result<()> {
         if queue.info(QueueInfo::CONTEXT)? == self.0.context {
             return Ok(());
@@ -117,7 +121,8 @@ impl Usage {
 
     /// Shuts new commands out, and waits for those that may still touch the memory.
     #[inline]
-    pub(crate) fn claim(&self, operation: &'static str) -> Result<Claim<'_>> {
+    pub(crate) fn claim(&self, operation: &'static str, queue: &Queue) -> Result<Claim<'_>> {
+        self.check_context(operation, queue)?;
         let record = &*self.0;
         record.state.compare_exchange(0, MAPPED, SeqCst, SeqCst).map_err(|state| refusal(operation, state))?;
         let claim = Claim(&record.state);
