@@ -1339,6 +1339,7 @@ impl Context {
         let Some(function) = call.dispatch.tables.v1_0.clCreateBuffer else {
             return Err(call.unsupported())
         };
+        guard::buffer(call, self, flags, size, host_ptr)?;
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;

@@ -477,6 +477,7 @@ impl Device {
         let Some(function) = call.dispatch.tables.v1_2.clCreateSubDevices else {
             return Err(call.unsupported())
         };
+        guard::partition(call, self, properties)?;
         let parents = (&[self],);
         let properties = properties.words(call, None)?;
         let parents = Parents::hold(&[kin(parents.0)])?;

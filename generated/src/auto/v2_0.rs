@@ -384,6 +384,7 @@ impl Context {
         let Some(function) = call.dispatch.tables.v2_0.clCreatePipe else {
             return Err(call.unsupported())
         };
+        guard::pipe_size(call, self, flags, pipe_packet_size, pipe_max_packets)?;
         let parents = (&[self],);
         let mut errcode_ret = 0;
         let parents = Parents::hold(&[kin(parents.0)])?;

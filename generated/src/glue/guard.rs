@@ -1,24 +1,29 @@
 //! Refuses the arguments that crash a known driver. A command's `guard` annotation names one of these functions, which
 //! gets the method's own arguments. Where a query fails here, the command itself is left to report the fault.
 
+use std::ffi::c_void;
+
 use super::call::Call;
-use crate::info::{MemInfo, ProgramBuildInfo, ProgramInfo};
-use crate::types::{BuildStatus, MemObjectType, ProgramBinaryType};
-use crate::{Context, Device, Mem, Program, Result};
+use crate::info::{ContextInfo, DeviceInfo, MemInfo, ProgramBuildInfo, ProgramInfo};
+use crate::properties::DevicePartitionProperties;
+use crate::types::{BuildStatus, MemFlags, MemObjectType, ProgramBinaryType};
+use crate::{Context, Device, Mem, Program, Result, sys};
 
 /// The drivers with a guard that would refuse valid calls on others.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Driver {
     Oclgrind,
-    Pocl,
+    /// With its major version.
+    Pocl(u32),
     Other,
 }
 
 impl Driver {
     pub(super) fn of(platform_version: &str) -> Self {
-        match platform_version.split(' ').nth(2) {
+        let mut words = platform_version.split([' ', '.']).skip(3);
+        match words.next() {
             Some("(Oclgrind") => Self::Oclgrind,
-            Some("PoCL" | "pocl") => Self::Pocl,
+            Some("PoCL" | "pocl") => Self::Pocl(words.next().and_then(|major| major.parse().ok()).unwrap_or(0)),
             _ => Self::Other,
         }
     }
@@ -37,7 +42,7 @@ fn check_options(call: Call, options: Option<&str>) -> Result<()> {
     });
     let mut wants_value = false;
     for word in words.filter(|word| !word.is_empty()) {
-        if !wants_value && !word.starts_with('-') && call.dispatch.home.driver == Driver::Oclgrind {
+        if !wants_value && (word == "-" || !word.starts_with('-')) && call.dispatch.home.driver == Driver::Oclgrind {
             return Err(call.invalid_argument(format_args!("`{word}` is not an option")));
         }
         wants_value = !wants_value && matches!(word, "-D" | "-I" | "-U" | "-include");
@@ -65,7 +70,7 @@ pub(crate) fn build(call: Call, program: &Program, devices: &[&Device], options:
         return Ok(());
     } else if !lacks_source(program) {
         return check_unused(call, program);
-    } else if driver != Driver::Pocl || program.info(ProgramInfo::IL).is_ok_and(|il| !il.is_empty()) {
+    } else if !matches!(driver, Driver::Pocl(_)) || program.info(ProgramInfo::IL).is_ok_and(|il| !il.is_empty()) {
         return Ok(());
     }
     for device in program.info(ProgramInfo::DEVICES).unwrap_or_default().iter() {
@@ -76,7 +81,8 @@ pub(crate) fn build(call: Call, program: &Program, devices: &[&Device], options:
     Ok(())
 }
 
-/// Most drivers crash on a header without source, and Oclgrind on one without a name.
+/// Most drivers crash on a header without source, Oclgrind on one without a file name, and PoCL on one whose name
+/// overflows its buffer for a path.
 #[inline]
 pub(crate) fn compile(
     call: Call,
@@ -88,7 +94,9 @@ pub(crate) fn compile(
 ) -> Result<()> {
     check_options(call, options)?;
     refuse_if(call, headers.iter().any(|header| lacks_source(header)), "a header has no source")?;
-    refuse_if(call, names.contains(&""), "a header has no name")?;
+    refuse_if(call, names.iter().any(|name| name.is_empty() || name.ends_with('/')), "a header has no name")?;
+    let is_pocl = matches!(call.dispatch.home.driver, Driver::Pocl(_));
+    refuse_if(call, is_pocl && names.iter().any(|name| name.len() > 512), "a header's name has over 512 bytes")?;
     check_unused(call, program)
 }
 
@@ -106,6 +114,44 @@ pub(crate) fn executable(call: Call, program: &Program) -> Result<()> {
     };
     let devices = program.info(ProgramInfo::DEVICES).unwrap_or_default();
     refuse_if(call, devices.iter().any(is_unlinked), "the program is not linked into an executable")
+}
+
+/// Oclgrind allocates whatever it is asked for, and throws an exception if it cannot.
+#[inline]
+pub(crate) fn buffer(call: Call, context: &Context, _: MemFlags, size: usize, _: *mut c_void) -> Result<()> {
+    if call.dispatch.home.driver != Driver::Oclgrind {
+        return Ok(());
+    }
+    let Some(device) = context.info(ContextInfo::DEVICES)?.pop() else { return Ok(()) };
+    let fits = size as u64 <= device.info(DeviceInfo::MAX_MEM_ALLOC_SIZE)?;
+    call.check(if fits { sys::CL_SUCCESS } else { sys::CL_INVALID_BUFFER_SIZE })
+}
+
+/// PoCL lets the sum of the counts wrap, and makes sub-devices of compute units that it does not have.
+#[inline]
+pub(crate) fn partition(call: Call, _: &Device, properties: &DevicePartitionProperties) -> Result<()> {
+    let words = properties.words(call, None)?;
+    let counts = words.iter().skip_while(|word| **word != sys::CL_DEVICE_PARTITION_BY_COUNTS as isize).skip(1);
+    let sum = counts.take_while(|count| **count != 0).try_fold(0_u32, |sum, count| sum.checked_add(*count as u32));
+    refuse_if(call, sum.is_none(), "the counts add up to more compute units than any device has")
+}
+
+/// Intel's driver lets the size wrap, and allocates less than the pipe's own header.
+#[inline]
+pub(crate) fn pipe_size(call: Call, _: &Context, _: MemFlags, packet_size: u32, packets: u32) -> Result<()> {
+    refuse_if(call, u64::from(packet_size) * u64::from(packets) > i32::MAX as u64, "the packets take 2 GiB or more")
+}
+
+/// Gives `copy` the buffer to name in a copy of a box or of pixels, and the offset in it at which `buffer` starts.
+///
+/// PoCL before 7 follows a null pointer if that is a sub-buffer.
+pub(crate) fn through_parent<R>(buffer: &Mem, copy: impl FnOnce(&Mem, usize) -> Result<R>) -> Result<R> {
+    if matches!(buffer.0.dispatch.home.driver, Driver::Pocl(..7))
+        && let Some(parent) = buffer.info(MemInfo::ASSOCIATED_MEMOBJECT)?
+    {
+        return copy(&parent, buffer.info(MemInfo::OFFSET)?);
+    }
+    copy(buffer, 0)
 }
 
 /// Drivers read any memory object as if it were the kind that the getter is for.

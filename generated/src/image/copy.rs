@@ -6,6 +6,7 @@ use bytemuck::Pod;
 
 use super::region::Placed;
 use super::{Image, ImageKind, ImagePart};
+use crate::glue::guard::through_parent;
 use crate::memory::usage::Usage;
 use crate::memory::{mismatch, nothing, within};
 use crate::types::MemObjectType as Type;
@@ -126,8 +127,12 @@ fn copy<P, E: Completion>(
     unsafe {
         match (from, to) {
             (End::Image(a, from), End::Image(b, to)) => queue.copy_image(a, b, from, to, region),
-            (End::Image(a, from), End::Buffer(b, to)) => queue.copy_image_to_buffer(a, b, from, region, to * size),
-            (End::Buffer(a, from), End::Image(b, to)) => queue.copy_buffer_to_image(a, b, from * size, to, region),
+            (End::Image(a, from), End::Buffer(b, to)) => {
+                through_parent(b, |b, start| queue.copy_image_to_buffer(a, b, from, region, start + to * size))
+            }
+            (End::Buffer(a, from), End::Image(b, to)) => {
+                through_parent(a, |a, start| queue.copy_buffer_to_image(a, b, start + from * size, to, region))
+            }
             (End::Buffer(a, from), End::Buffer(b, to)) => {
                 queue.copy_buffer(a, b, from * size, to * size, pixels * size)
             }

@@ -4,7 +4,8 @@ use bytemuck::Pod;
 
 use super::Buffer;
 use super::part::{Transfer, mismatch, nothing, same_len};
-use crate::{Completion, Enqueue, Error, Result};
+use crate::glue::guard::through_parent;
+use crate::{Completion, Enqueue, Error, Mem, Result};
 
 /// A box of elements within an array that a [`Buffer`] holds, row after row and then slice after slice.
 ///
@@ -40,6 +41,14 @@ struct Placed {
     region: [usize; 3],
     row_pitch: usize,
     slice_pitch: usize,
+}
+
+impl Placed {
+    /// The origin, if the array starts so many bytes into its buffer.
+    #[inline]
+    fn origin_after(&self, start: usize) -> [usize; 3] {
+        [start + self.origin[0], self.origin[1], self.origin[2]]
+    }
 }
 
 impl<const N: usize> Rect<N> {
@@ -202,19 +211,22 @@ impl<T: Pod> Buffer<T> {
             return nothing(queue, false);
         };
         let _uses = (self.usage.begin_in(NAME, queue.on)?, source.usage.begin_in(NAME, queue.on)?);
-        // SAFETY: both boxes are within their buffers, and the usages keep mappings away until the command ends.
-        unsafe {
-            queue.copy_buffer_rect(
-                source,
-                self,
-                from.origin,
-                to.origin,
-                to.region,
-                from.row_pitch,
-                from.slice_pitch,
-                to.row_pitch,
-                to.slice_pitch,
-            )
-        }
+        let copy = |source: &Mem, source_start, destination: &Mem, destination_start| {
+            // SAFETY: both boxes are within their buffers, and the usages keep mappings away until the command ends.
+            unsafe {
+                queue.copy_buffer_rect(
+                    source,
+                    destination,
+                    from.origin_after(source_start),
+                    to.origin_after(destination_start),
+                    to.region,
+                    from.row_pitch,
+                    from.slice_pitch,
+                    to.row_pitch,
+                    to.slice_pitch,
+                )
+            }
+        };
+        through_parent(source, |a, a_start| through_parent(self, |b, b_start| copy(a, a_start, b, b_start)))
     }
 }
