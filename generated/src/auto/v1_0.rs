@@ -2909,6 +2909,7 @@ impl Program {
         let Some(function) = call.dispatch.tables.v1_0.clGetProgramBuildInfo else {
             return Err(call.unsupported())
         };
+        let _lock = Lock::object(self.0.raw);
         let device = call.object(device)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {

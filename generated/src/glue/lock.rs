@@ -3,9 +3,10 @@
 use std::ffi::c_void;
 use std::ptr::NonNull;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
-/// The keys that are locked. Handles have no room for a lock of their own.
-static HELD: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+/// The keys that are locked, and by whom. Handles have no room for a lock of their own.
+static HELD: Mutex<Vec<(usize, ThreadId)>> = Mutex::new(Vec::new());
 static RELEASED: Condvar = Condvar::new();
 
 /// Locks a mutex whose data no panic can leave half changed.
@@ -13,7 +14,7 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Holds a key until it is dropped.
+/// Holds a key until it is dropped. Its thread may take the key again, as a build does to read its log.
 pub(crate) struct Lock(usize);
 
 impl Lock {
@@ -27,18 +28,21 @@ impl Lock {
     }
 
     fn key(key: usize) -> Self {
-        let mut held = locked(&HELD);
-        while held.contains(&key) {
+        let (mut held, own) = (locked(&HELD), thread::current().id());
+        while held.iter().any(|(known, holder)| *known == key && *holder != own) {
             held = RELEASED.wait(held).unwrap_or_else(PoisonError::into_inner);
         }
-        held.push(key);
+        held.push((key, own));
         Self(key)
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        locked(&HELD).retain(|key| *key != self.0);
+        let mut held = locked(&HELD);
+        if let Some(index) = held.iter().position(|(key, _)| *key == self.0) {
+            held.swap_remove(index);
+        }
         RELEASED.notify_all();
     }
 }

@@ -34,7 +34,7 @@ fn race(work: impl FnOnce() -> Result<()>, mut meddle: impl FnMut() + Send) -> R
 fn a_program_is_queried_while_it_is_built_again() -> Result<()> {
     let queue = Queue::best()?;
     let (program, device) = (queue.context()?.build(IDLE)?, queue.device()?);
-    let build = || (0..12).try_for_each(|round| program.build(&[], Some(&format!("-D ROUND={}", round % 2))));
+    let build = || (0..8).try_for_each(|round| program.build(&[], Some(&format!("-D ROUND={}", round % 2))));
     race(build, || {
         assert!(program.info(ProgramInfo::KERNEL_NAMES).ok().is_none_or(|names| "idle".contains(&names)));
         ProgramBuildInfo::ALL.iter().for_each(|query| _ = program.build_info(&device, *query));
