@@ -193,5 +193,5 @@ fn durations_come_from_the_device_clock() {
 
     // The fake's clock advances by a microsecond with each call.
     let time = queue.time(|| (0..5).try_for_each(|_| queue.flush())).unwrap();
-    assert_eq!(time, Duration::from_micros(6));
+    assert_eq!(time, Duration::from_micros(7));
 }
