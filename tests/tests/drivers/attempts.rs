@@ -5,6 +5,7 @@ mod arguments;
 mod memory;
 mod not_oclgrind;
 mod programs;
+mod settings;
 mod sub_buffers;
 
 use clad::Queue;

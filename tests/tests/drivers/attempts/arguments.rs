@@ -1,10 +1,10 @@
 //! Empty, huge and foreign arguments.
 
-use clad::info::{KernelArgInfo, KernelWorkGroupInfo, ProgramBuildInfo, ProgramInfo};
+use clad::info::{DeviceInfo, KernelArgInfo, KernelWorkGroupInfo, ProgramBuildInfo, ProgramInfo};
 use clad::memory::Svm;
 use clad::properties::{ContextProperties, DevicePartitionProperties};
 use clad::types::{DeviceType, MemFlags, MemObjectType, SvmMemFlags};
-use clad::{Buffer, Context, Event, Queue, Result, info::DeviceInfo};
+use clad::{Buffer, Context, Event, Queue, Result};
 
 use super::IDLE;
 
