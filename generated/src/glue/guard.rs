@@ -131,7 +131,7 @@ pub(crate) fn buffer(call: Call, context: &Context, _: MemFlags, size: usize, _:
 #[inline]
 pub(crate) fn partition(call: Call, _: &Device, properties: &DevicePartitionProperties) -> Result<()> {
     let words = properties.words(call, None)?;
-    let counts = words.iter().skip_while(|word| **word != sys::CL_DEVICE_PARTITION_BY_COUNTS as isize).skip(1);
+    let counts = words.iter().skip_while(|word| **word != sys::CL_DEVICE_PARTITION_BY_COUNTS).skip(1);
     let sum = counts.take_while(|count| **count != 0).try_fold(0_u32, |sum, count| sum.checked_add(*count as u32));
     refuse_if(call, sum.is_none(), "the counts add up to more compute units than any device has")
 }
