@@ -85,14 +85,9 @@ impl Call {
 }
 
 #[cold]
-fn refused(command: &'static str, query: &'static str, status: sys::cl_int, size: usize, unit: usize) -> Error {
-    match status {
-        sys::CL_SUCCESS => {
-            let reason = format!("the driver answered {query} with {size} bytes, but one value has {unit}");
-            Error::new(crate::ErrorKind::InvalidAnswer { command, reason })
-        }
-        _ => failure(command, Some(query), status),
-    }
+fn wrong_size(command: &'static str, query: &'static str, size: usize, unit: usize) -> Error {
+    let reason = format!("the driver answered {query} with {size} bytes, but one value has {unit}");
+    Error::new(crate::ErrorKind::InvalidAnswer { command, reason })
 }
 
 impl Question {
@@ -101,7 +96,8 @@ impl Question {
         let mut size = 0;
         match fetch(self.query.id, capacity, buffer, &mut size) {
             sys::CL_SUCCESS if size.is_multiple_of(unit) => Ok(size / unit),
-            status => Err(refused(self.call.command, self.query.name, status, size, unit)),
+            sys::CL_SUCCESS => Err(wrong_size(self.call.command, self.query.name, size, unit)),
+            status => Err(failure(self.call.command, Some(self.query.name), status)),
         }
     }
 
@@ -140,7 +136,8 @@ impl<T: FromDriver + fmt::Debug> Read for T {
         match fetch(query.id, unit, ptr::from_mut(&mut raw).cast(), &mut size) {
             // SAFETY: the driver wrote a value of this type.
             sys::CL_SUCCESS if T::accepts(size) => unsafe { T::from_driver(raw, call) },
-            status => Err(refused(call.command, query.name, status, size, unit)),
+            sys::CL_SUCCESS => Err(wrong_size(call.command, query.name, size, unit)),
+            status => Err(failure(call.command, Some(query.name), status)),
         }
     }
 }
