@@ -3,6 +3,7 @@
 use anyhow::Result;
 use xshell::cmd;
 
+use crate::bench;
 use crate::rigs::{self, step};
 
 /// The whole workspace, then the feature sets of clad that it does not cover.
@@ -15,7 +16,13 @@ const BUILDS: [&[&str]; 4] = [
 
 pub(crate) fn run() -> Result<()> {
     let sh = &rigs::shell()?;
+    let bench = format!("--manifest-path={}/Cargo.toml", bench::FOLDER);
     step("rustfmt", || Ok(cmd!(sh, "cargo fmt --all --check").run()?))?;
+    step("benchmarks", || {
+        cmd!(sh, "cargo fmt {bench} --package=clad-bench --package=saxpy --check").run()?;
+        Ok(cmd!(sh, "cargo clippy {bench} --workspace --all-features --target-dir=target/bench -- -D warnings")
+            .run()?)
+    })?;
     step("clippy", || {
         BUILDS.into_iter().try_for_each(|build| Ok(cmd!(sh, "cargo clippy {build...} -- -D warnings").run()?))
     })?;

@@ -144,3 +144,12 @@ fn a_path_that_is_no_library_is_an_error() {
         assert_eq!(error.attempts().map(|(tried, _)| tried).collect::<Vec<_>>(), [&path]);
     }
 }
+
+#[test]
+fn a_table_prints_each_address_under_its_command() {
+    let mut resolve = |name: &std::ffi::CStr| std::ptr::without_provenance(usize::from(name == c"clGetGLObjectInfo"));
+    // SAFETY: nothing is called.
+    let printed = format!("{:?}", unsafe { clad::sys::Tables::load(&mut resolve) });
+    assert!(printed.contains("clGetGLObjectInfo: Some(0x1)"), "{printed}");
+    assert_eq!(printed.matches("Some").count(), 1, "{printed}");
+}
