@@ -1,5 +1,6 @@
 //! The one error type.
 
+use std::mem::ManuallyDrop;
 use std::{fmt, io};
 
 use crate::LoadError;
@@ -9,7 +10,7 @@ use crate::types::{Extension, Status, Version};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why a call failed. It is the size of a pointer, and its `Debug` form is the message, so `main` can return it.
-pub struct Error(Box<Failure>);
+pub struct Error(ManuallyDrop<Box<Failure>>);
 
 struct Failure {
     kind: ErrorKind,
@@ -131,7 +132,7 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind) -> Self {
-        Self(Box::new(Failure { kind, explanation: String::new() }))
+        Self(ManuallyDrop::new(Box::new(Failure { kind, explanation: String::new() })))
     }
 
     /// Adds to the message of a status what caused it, if that is known.
@@ -144,6 +145,16 @@ impl Error {
     #[cold]
     pub(crate) fn invalid_argument(operation: &'static str, reason: fmt::Arguments<'_>) -> Self {
         Self::new(ErrorKind::InvalidArgument { operation, reason: fmt::format(reason) })
+    }
+}
+
+/// Written out, so that it is compiled once and not wherever a result is dropped.
+impl Drop for Error {
+    #[cold]
+    #[inline(never)]
+    fn drop(&mut self) {
+        // SAFETY: nothing uses the box after this.
+        unsafe { ManuallyDrop::drop(&mut self.0) }
     }
 }
 

@@ -140,6 +140,7 @@ impl<'a, T: FromDriver> OptionalOut<'a, T> {
 
 impl Call {
     /// Room for as many results as the driver says that it has.
+    #[inline(never)]
     pub(crate) fn blanks<T: FromDriver>(self, len: usize) -> Result<Vec<T::Raw>> {
         let mut blanks = Vec::new();
         if blanks.try_reserve_exact(len).is_err() {

@@ -10,6 +10,7 @@ static HELD: Mutex<Vec<(usize, ThreadId)>> = Mutex::new(Vec::new());
 static RELEASED: Condvar = Condvar::new();
 
 /// Locks a mutex whose data no panic can leave half changed.
+#[inline(never)]
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -109,6 +109,7 @@ impl Handle {
     /// Adds a reference, unless the object is known to be closed. The handle must be a `T`, and not yet freed.
     ///
     /// Only a queue or a context can be closed when a query names it, since only events hold no parents.
+    #[inline(never)]
     unsafe fn retain_if_open<T: Counted>(self) -> Result<bool> {
         let Some(Counter { command, function }) = T::retain(&self.dispatch.tables) else { return Ok(true) };
         // While the place is locked, the last handle of a listed object cannot go.
@@ -155,7 +156,7 @@ impl Handle {
     }
 
     /// Gives up a reference to a `T`. A failure has nobody to be reported to.
-    #[inline]
+    #[inline(never)]
     pub(crate) unsafe fn release<T: Counted>(self) {
         let Some(Counter { function, .. }) = T::release(&self.dispatch.tables) else { return };
         // SAFETY: the caller owns the reference.

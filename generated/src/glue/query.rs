@@ -174,6 +174,7 @@ impl Read for String {
 }
 
 /// Every NUL is dropped, not only the last: build logs have stray ones, with text after them.
+#[inline(never)]
 fn text(question: &Question, fetch: &dyn Fetch) -> Result<String> {
     let mut bytes = question.list::<u8>(fetch)?;
     bytes.retain(|byte| *byte != 0);
