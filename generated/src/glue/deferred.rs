@@ -3,9 +3,9 @@
 //! The note under `clSetUserEventStatus` makes it undefined to release anything but an event while a command waits for
 //! such an event, and `Drop` is safe. One driver knows nothing of another's events, so each platform stands alone.
 
-use std::mem;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::{mem, thread};
 
 use super::dispatch::Dispatch;
 use super::lock::locked;
@@ -26,11 +26,25 @@ struct State {
 static STATE: Mutex<State> = Mutex::new(State { unset: Vec::new(), releases: Vec::new() });
 /// Whether `unset` has entries. It is written under the lock, and is all that a release usually reads.
 static ANY_UNSET: AtomicBool = AtomicBool::new(false);
+/// How many releases are under way.
+static RELEASING: AtomicUsize = AtomicUsize::new(0);
 
-/// Returns whether it took over the reference, to call `release` later. The caller must own the reference.
+/// Leave to release one reference. A new user event waits for it to be dropped.
+pub(super) struct Permit(());
+
+impl Drop for Permit {
+    #[inline]
+    fn drop(&mut self) {
+        RELEASING.fetch_sub(1, SeqCst);
+    }
+}
+
+/// Gives leave to release now, or takes over the reference to call `release` later. The caller must own the reference.
 #[inline]
-pub(super) unsafe fn takes(handle: Handle, release: unsafe fn(Handle)) -> bool {
-    ANY_UNSET.load(Ordering::Acquire) && defer(Release(handle, release))
+pub(super) unsafe fn permit(handle: Handle, release: unsafe fn(Handle)) -> Option<Permit> {
+    RELEASING.fetch_add(1, SeqCst);
+    let permit = Permit(());
+    (!ANY_UNSET.load(SeqCst) || !defer(Release(handle, release))).then_some(permit)
 }
 
 #[cold]
@@ -48,7 +62,12 @@ fn defer(release: Release) -> bool {
 pub(crate) fn hold(dispatch: &'static Dispatch) {
     let mut state = locked(&STATE);
     state.unset.push(dispatch);
-    ANY_UNSET.store(true, Ordering::Release);
+    ANY_UNSET.store(true, SeqCst);
+    drop(state);
+    // A release that began too early to see this must end before any command can wait for the event.
+    while RELEASING.load(SeqCst) > 0 {
+        thread::yield_now();
+    }
 }
 
 /// Undoes one [`hold`], and after the platform's last makes the releases that have waited.
@@ -62,7 +81,7 @@ pub(crate) unsafe fn resume(dispatch: &'static Dispatch) {
     if let Some(index) = state.unset.iter().position(|of| of.shares_platform(dispatch)) {
         state.unset.swap_remove(index);
     }
-    ANY_UNSET.store(!state.unset.is_empty(), Ordering::Release);
+    ANY_UNSET.store(!state.unset.is_empty(), SeqCst);
     if state.unset.iter().any(|of| of.shares_platform(dispatch)) {
         return;
     }

@@ -160,7 +160,8 @@ impl Handle {
     pub(crate) unsafe fn release<T: Counted>(self) {
         let Some(Counter { function, .. }) = T::release(&self.dispatch.tables) else { return };
         // SAFETY: the caller owns the reference.
-        if !is::<T, Event>() && unsafe { deferred::takes(self, Self::release::<T>) } {
+        let permit = (!is::<T, Event>()).then(|| unsafe { deferred::permit(self, Self::release::<T>) });
+        if let Some(None) = permit {
             return;
         }
         let _parents = self.unlist::<T>();

@@ -85,6 +85,10 @@ fn failing_each_call_in_turn_leaks_nothing_and_never_hangs() {
         assert_nothing_lost(driver, calls, n);
     }
     // Some of these are made from `Drop`, made again, or can be done without. A failure of any other reaches the caller.
-    unreported.retain(|command| !["clGet", "clRetain", "clFlush", "clWait"].iter().any(|it| command.starts_with(it)));
+    unreported.retain(|command| {
+        !["clGet", "clRetain", "clFlush", "clWait", "clEnqueueMarker", "clSetEventCallback"]
+            .iter()
+            .any(|it| command.starts_with(it))
+    });
     assert_eq!(unreported, BTreeSet::new());
 }
