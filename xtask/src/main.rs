@@ -20,6 +20,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// A quarter of `gen` is spent in the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Maintenance commands for clad.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]

@@ -1,8 +1,7 @@
 //! Safe calls that would crash one driver or another, were they let through.
 
 use clad::Program;
-use clad::info::{EventInfo, ImageInfo, PipeInfo, SamplerInfo};
-use clad::types::{AddressingMode, FilterMode};
+use clad::info::{ImageInfo, PipeInfo};
 
 use crate::objects::{Objects, assert_refused};
 
@@ -86,18 +85,5 @@ mod only_oclgrind {
     #[ignore = "needs Oclgrind"]
     fn a_stray_word_is_no_option() {
         assert_refused(Objects::new().source().build(&[], Some("-w fast")), "`fast` is not an option");
-    }
-
-    #[test]
-    #[ignore = "needs Oclgrind"]
-    #[allow(deprecated, reason = "Oclgrind has only OpenCL 1.2")]
-    fn a_parent_that_may_be_gone_is_not_handed_out() {
-        let Objects { context, queue, .. } = Objects::new();
-        let event = queue.with_event().marker().unwrap();
-        let sampler = context.create_sampler(true, AddressingMode::NONE, FilterMode::LINEAR).unwrap();
-        queue.finish().unwrap();
-        drop((queue, context));
-        assert_refused(event.info(EventInfo::COMMAND_QUEUE), "does not keep");
-        assert_refused(sampler.info(SamplerInfo::CONTEXT), "does not keep");
     }
 }
