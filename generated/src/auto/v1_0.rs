@@ -2937,6 +2937,8 @@ impl Program {
         let Some(function) = call.dispatch.tables.v1_0.clGetProgramInfo else {
             return Err(call.unsupported())
         };
+        let _lock = Lock::object(self.0.raw);
+        guard::program_query(call, self, param_name)?;
         // SAFETY: the arguments are of the types and lengths that the command takes, and outlive the call.
         unsafe {
             call.query(

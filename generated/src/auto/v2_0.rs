@@ -414,6 +414,7 @@ impl Context {
         let call = Call::new("clCreateSamplerWithProperties", self.0.dispatch);
         let Some(function) = call.dispatch.tables.v2_0.clCreateSamplerWithProperties
         else { return Err(call.unsupported()) };
+        guard::sampler(call, self, sampler_properties)?;
         let parents = (&[self],);
         let sampler_properties = sampler_properties.words(call, None)?;
         let mut errcode_ret = 0;

@@ -2,16 +2,18 @@
 //! gets the method's own arguments. Where a query fails here, the command itself is left to report the fault.
 
 use std::ffi::c_void;
+use std::ptr;
 
 use super::call::Call;
 use crate::info::{ContextInfo, DeviceInfo, MemInfo, ProgramBuildInfo, ProgramInfo};
-use crate::properties::DevicePartitionProperties;
-use crate::types::{BuildStatus, MemFlags, MemObjectType, ProgramBinaryType};
+use crate::properties::{DevicePartitionProperties, SamplerProperties};
+use crate::types::{AddressingMode, BuildStatus, FilterMode, MemFlags, MemObjectType, ProgramBinaryType};
 use crate::{Context, Device, Mem, Program, Result, sys};
 
 /// The drivers with a guard that would refuse valid calls on others.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Driver {
+    Nvidia,
     Oclgrind,
     /// With its major version.
     Pocl(u32),
@@ -22,6 +24,7 @@ impl Driver {
     pub(super) fn of(platform_version: &str) -> Self {
         let mut words = platform_version.split([' ', '.']).skip(3);
         match words.next() {
+            Some("CUDA") => Self::Nvidia,
             Some("(Oclgrind") => Self::Oclgrind,
             Some("PoCL" | "pocl") => Self::Pocl(words.next().and_then(|major| major.parse().ok()).unwrap_or(0)),
             _ => Self::Other,
@@ -51,7 +54,11 @@ fn check_options(call: Call, options: Option<&str>) -> Result<()> {
 }
 
 fn lacks_source(program: &Program) -> bool {
-    program.info(ProgramInfo::SOURCE).is_ok_and(|source| source.is_empty())
+    // `info` would take the program's lock, and a compilation that asks about its headers holds another's already.
+    let (Some(info), mut size) = (program.tables().v1_0.clGetProgramInfo, 0) else { return false };
+    // SAFETY: the program is alive, its source never changes, and only the size is asked for.
+    let status = unsafe { info(program.as_raw(), sys::CL_PROGRAM_SOURCE, 0, ptr::null_mut(), &mut size) };
+    status == sys::CL_SUCCESS && size <= 1
 }
 
 /// Oclgrind builds again under a program's kernels, and frees their code.
@@ -66,7 +73,7 @@ fn check_unused(call: Call, program: &Program) -> Result<()> {
 pub(crate) fn build(call: Call, program: &Program, devices: &[&Device], options: Option<&str>) -> Result<()> {
     check_options(call, options)?;
     let driver = call.dispatch.home.driver;
-    if driver == Driver::Other {
+    if matches!(driver, Driver::Nvidia | Driver::Other) {
         return Ok(());
     } else if !lacks_source(program) {
         return check_unused(call, program);
@@ -113,7 +120,28 @@ pub(crate) fn executable(call: Call, program: &Program) -> Result<()> {
         matches!(kind, Ok(ProgramBinaryType::COMPILED_OBJECT | ProgramBinaryType::LIBRARY))
     };
     let devices = program.info(ProgramInfo::DEVICES).unwrap_or_default();
-    refuse_if(call, devices.iter().any(is_unlinked), "the program is not linked into an executable")
+    refuse_if(call, devices.iter().any(is_unlinked), "the program is not linked into an executable")?;
+    check_has_kernels(call, program)
+}
+
+#[inline]
+pub(crate) fn program_query<T>(call: Call, program: &Program, query: ProgramInfo<T>) -> Result<()> {
+    if query.as_raw() == ProgramInfo::KERNEL_NAMES.as_raw() { check_has_kernels(call, program) } else { Ok(()) }
+}
+
+/// NVIDIA's driver crashes on listing the kernels of a program that has none.
+fn check_has_kernels(call: Call, program: &Program) -> Result<()> {
+    let is_nvidia = call.dispatch.home.driver == Driver::Nvidia;
+    refuse_if(call, is_nvidia && matches!(program.info(ProgramInfo::NUM_KERNELS), Ok(0)), "the program has no kernels")
+}
+
+/// NVIDIA's driver crashes on a mode that OpenCL does not have.
+#[inline]
+pub(crate) fn sampler(call: Call, _: &Context, list: &SamplerProperties) -> Result<()> {
+    let mode = |key: u32| list.0.get(key.into()).map(|word| word as u32);
+    let is_unknown = mode(sys::CL_SAMPLER_ADDRESSING_MODE).is_some_and(|mode| AddressingMode(mode).name().is_none())
+        || mode(sys::CL_SAMPLER_FILTER_MODE).is_some_and(|mode| FilterMode(mode).name().is_none());
+    refuse_if(call, is_unknown, "the addressing or the filter mode is not one that OpenCL has")
 }
 
 /// Oclgrind allocates whatever it is asked for, and throws an exception if it cannot.

@@ -32,6 +32,12 @@ impl Word for isize {
 }
 
 impl Properties {
+    /// The first word of a key's value.
+    #[inline]
+    pub(super) fn get(&self, key: u64) -> Option<u64> {
+        self.entries.iter().find(|(known, _)| *known == key)?.1.first().copied()
+    }
+
     /// Replaces any earlier value of the key.
     pub(crate) fn set(&mut self, key: u64, word: u64) {
         self.set_words(key, vec![word]);

@@ -229,6 +229,9 @@ impl<T: Pod> Buffer<T> {
         // OpenCL has no empty buffers. One that is never touched may as well be the whole.
         let mem = if bytes.is_empty() {
             self.mem.try_clone()?
+        } else if self.mem.info(MemInfo::ASSOCIATED_MEMOBJECT)?.is_some() {
+            // OpenCL forbids it, and NVIDIA's driver does not check.
+            return Err(Error::invalid_argument("sub_buffer", format_args!("the buffer is a sub-buffer itself")));
         } else {
             let region = BufferRegion { origin: bytes.start, size: bytes.len() };
             // SAFETY: the region is within the buffer, and the result shares this buffer's usage.
