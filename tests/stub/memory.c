@@ -50,6 +50,7 @@ cl_int CL_API_CALL clGetMemObjectInfo(cl_mem mem, cl_mem_info query, QUERY) {
     case CL_MEM_FLAGS: return ANSWER(cl_mem_flags, mem->flags);
     case CL_MEM_SIZE: return ANSWER(size_t, mem->size);
     case CL_MEM_CONTEXT: return ANSWER(cl_context, mem->context);
+    case CL_MEM_ASSOCIATED_MEMOBJECT: return ANSWER(cl_mem, mem->whole == mem ? NULL : mem->whole);
     case CL_MEM_HOST_PTR: return ANSWER(void *, NULL);
     case CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR:
         return ANSWER(cl_dx9_surface_info_khr, POINTER(DX9_SURFACE), POINTER(DX9_HANDLE));
