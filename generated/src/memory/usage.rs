@@ -176,7 +176,8 @@ impl Unfinished {
 /// An event that follows all that is in the queue, and that other queues may wait for.
 #[allow(deprecated, reason = "platforms before 1.2 have only the older marker")]
 pub(crate) fn marker(queue: &Queue) -> Result<Event> {
-    let marker = queue.with_event().marker().or_else(|_| queue.enqueue_marker())?;
+    let is_old = queue.tables().v1_2.clEnqueueMarkerWithWaitList.is_none();
+    let marker = if is_old { queue.enqueue_marker() } else { queue.with_event().marker() }?;
     queue.flush().map(|()| marker)
 }
 
