@@ -16,6 +16,20 @@ pub fn live_bytes() -> usize {
     bytes
 }
 
+/// Has the system's allocator give back the pages that hold only freed memory.
+///
+/// glibc otherwise keeps them, in up to eight arenas for each core, so resident memory would follow each arena's peak.
+pub fn give_back_free_pages() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature, and the function takes any number.
+        unsafe extern "C" {
+            safe fn malloc_trim(bytes_to_keep: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}
+
 // SAFETY: it only counts what it passes on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {

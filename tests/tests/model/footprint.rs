@@ -7,7 +7,7 @@ use clad_tests::heap;
 
 /// Lists that have grown to their working size stay so, and the shared memory is of other kinds at other times.
 const HEAP_SLACK_KIB: usize = 128;
-/// The system's allocator and the drivers keep memory that has been freed.
+/// Drivers keep memory that has been freed.
 const RESIDENT_SLACK_KIB: usize = 64 << 10;
 /// Drivers start some of their threads late.
 const THREAD_SLACK: usize = 2;
@@ -26,6 +26,7 @@ pub(crate) struct Footprint {
 
 impl Footprint {
     fn now() -> Self {
+        heap::give_back_free_pages();
         let heap_kib = heap::live_bytes() >> 10;
         let status = fs::read_to_string("/proc/self/status").unwrap();
         let field = |name: &str| {

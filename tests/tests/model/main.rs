@@ -37,7 +37,7 @@ const THREADS: usize = 8;
 const STEPS_PER_ROUND: usize = 200;
 const WARM_UP_ROUNDS: usize = 2;
 
-/// A stage is some rounds, after which memory and threads must be back where they were.
+/// A stage is some rounds, after which memory and threads get time to return to where they were, and are reported.
 const ROUNDS_IN_A_BRIEF_RUN: usize = 5;
 const LONGEST_STAGE: Duration = Duration::from_secs(15);
 
@@ -102,9 +102,11 @@ fn run(device: &Device, features: Features) -> Result<()> {
         let footprint = Footprint::once_close_to(&baseline);
         let steps = rounds * THREADS * STEPS_PER_ROUND;
         report(format_args!("after {} s and {steps} operations: {footprint}", start.elapsed().as_secs()));
-        assert!(footprint.is_close_to(&baseline), "with seed {seed}, {baseline} grew to {footprint}");
+        // A long run goes on after a leak shows, since it also looks for wrong values, hangs and crashes.
         if start.elapsed() >= duration {
-            return shared.finish();
+            shared.finish()?;
+            assert!(footprint.is_close_to(&baseline), "with seed {seed}, {baseline} grew to {footprint}");
+            return Ok(());
         }
     }
 }
