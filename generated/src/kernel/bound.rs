@@ -80,13 +80,13 @@ impl<P: KernelParams> Deref for BoundKernel<'_, P> {
     type Target = Kernel;
 
     fn deref(&self) -> &Kernel {
-        self.setter.kernel()
+        self.setter.instance.kernel_to_launch()
     }
 }
 
 impl<P: KernelParams> fmt::Debug for BoundKernel<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = &self.setter.instance.signature.kernel_name;
-        f.debug_tuple("BoundKernel").field(name).field(self.setter.kernel()).finish()
+        f.debug_tuple("BoundKernel").field(name).field(&**self).finish()
     }
 }

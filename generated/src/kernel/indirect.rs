@@ -1,16 +1,14 @@
 //! Memory that a kernel reaches only through pointers stored in other memory.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::{fmt, ptr, slice};
+use std::{fmt, ptr};
 
 use bytemuck::Pod;
 
 use super::{ArgSetter, Argument, ParamList};
 use crate::info::KernelInfo;
-use crate::memory::usage::Usage;
 use crate::memory::{PointerMemory, Svm, Usm};
 use crate::types::KernelExecInfo;
-use crate::{Error, Kernel, Queue, Result, sys};
+use crate::{Error, Kernel, Result, sys};
 
 /// Memory that a kernel reaches only through stored pointers. `M` is a [`Usm`] or an [`Svm`].
 ///
@@ -75,9 +73,6 @@ fn add<'a, T: Pod>(memory: &'a PointerMemory<T>, args: &mut ArgSetter<'a>) -> Re
     if let Some(kept) = &mut args.kept {
         kept.add_allocation(Some(memory.downgrade()));
     }
-    if args.queue.0.dispatch.quirks.empty_svm_lists_fail && args.instance.indirect.placeholder.is_none() {
-        args.instance.indirect.placeholder = Some(Placeholder::new(args.queue)?);
-    }
     args.instance.indirect.add(memory.indirect_setting(), memory.as_ptr().expose_provenance());
     Ok(())
 }
@@ -96,24 +91,8 @@ fn name_indirect(mut error: Error, kernel: &Kernel) -> Error {
 #[derive(Default)]
 pub(super) struct IndirectLists {
     lists: Vec<(KernelExecInfo, Vec<usize>)>,
-    placeholder: Option<Placeholder>,
-}
-
-/// Memory that no kernel uses, to list in place of none for a driver that refuses an empty list.
-struct Placeholder {
-    address: usize,
-    usage: Usage,
-    /// Its type is hidden so that a program without indirect memory does not compile the code that frees it.
-    _memory: Box<dyn Send + Sync + UnwindSafe + RefUnwindSafe>,
-}
-
-impl Placeholder {
-    #[inline]
-    fn new(queue: &Queue) -> Result<Self> {
-        let memory = Svm::<u8>::coarse(queue, 1)?;
-        let address = memory.as_ptr().expose_provenance();
-        Ok(Self { address, usage: memory.0.usage.clone(), _memory: Box::new(memory) })
-    }
+    /// The kernel object that has the lists, for a driver that cannot change those of the original.
+    clone: Option<Kernel>,
 }
 
 impl IndirectLists {
@@ -129,6 +108,13 @@ impl IndirectLists {
         for (_, addresses) in &mut self.lists {
             addresses.clear();
         }
+        self.clone = None;
+    }
+
+    /// The kernel object to launch, once the lists have been set for `kernel`.
+    #[inline]
+    pub(super) fn kernel_to_launch<'a>(&'a self, kernel: &'a Kernel) -> &'a Kernel {
+        self.clone.as_ref().unwrap_or(kernel)
     }
 
     #[inline]
@@ -141,22 +127,23 @@ impl IndirectLists {
 
     /// # Safety
     ///
-    /// The memory that was added since the last [`clear`](Self::clear) must be admitted for each launch that follows.
+    /// Each of the kernel's arguments must have been set since the last [`clear`](Self::clear). Their memory, and the
+    /// memory that was added, must be admitted for each launch that follows.
     #[inline]
-    pub(super) unsafe fn set_on(&self, kernel: &Kernel, queue: &Queue) -> Result<()> {
-        for (setting, addresses) in &self.lists {
-            let mut addresses = addresses.as_slice();
-            if let Some(placeholder) = &self.placeholder
-                && addresses.is_empty()
-                && *setting == KernelExecInfo::SVM_PTRS
-            {
-                // Nothing maps it, so only the note of the queue matters: the memory is freed after the queue's launches.
-                placeholder.usage.begin_async("launch", queue)?;
-                addresses = slice::from_ref(&placeholder.address);
+    pub(super) unsafe fn set_for(&mut self, kernel: &Kernel) -> Result<()> {
+        if kernel.0.dispatch.quirks.changing_svm_lists_hangs {
+            if self.lists.iter().all(|(_, addresses)| addresses.is_empty()) {
+                // The original has never had a list.
+                return Ok(());
             }
+            // SAFETY: the arguments are alive, since they are admitted.
+            self.clone = Some(unsafe { kernel.duplicate() }?);
+        }
+        let kernel = self.kernel_to_launch(kernel);
+        for (setting, addresses) in &self.lists {
             let start = if addresses.is_empty() { ptr::null() } else { addresses.as_ptr().cast() };
             // SAFETY: the setting takes a list of addresses, whose memory stays allocated until those launches end.
-            unsafe { kernel.set_exec_info(*setting, size_of_val(addresses), start) }?;
+            unsafe { kernel.set_exec_info(*setting, size_of_val(addresses.as_slice()), start) }?;
             if *setting == KernelExecInfo::USM_PTRS_INTEL && kernel.0.dispatch.quirks.listed_usm_needs_access_flags {
                 set_access_flags(kernel, !addresses.is_empty())?;
             }

@@ -51,6 +51,12 @@ impl Instance {
         })
     }
 
+    /// The kernel object that has all that the last [`ArgSetter`](super::ArgSetter) set.
+    #[inline]
+    pub(super) fn kernel_to_launch(&self) -> &Kernel {
+        self.indirect.kernel_to_launch(&self.kernel)
+    }
+
     /// # Safety
     ///
     /// Every argument must be set, and its memory admitted for this queue. The rest is as for `TypedKernel::launch`.
@@ -71,7 +77,7 @@ impl Instance {
         } else {
             let (offset, global, local) = range.as_slices();
             // SAFETY: the contracts are the same.
-            unsafe { queue.nd_range_kernel(&self.kernel, offset, global, local) }
+            unsafe { queue.nd_range_kernel(self.kernel_to_launch(), offset, global, local) }
         };
         // The generated method names the kernel only if the driver refuses it, and not if the wait list is refused.
         launched.map_err(|error| explanations::kernel(error, &self.kernel))
@@ -90,7 +96,7 @@ impl Instance {
     ) -> Result<E> {
         let (offset, global, local) = range.as_slices();
         // SAFETY: the contracts are the same.
-        let event = unsafe { queue.with_event().nd_range_kernel(&self.kernel, offset, global, local) }?;
+        let event = unsafe { queue.with_event().nd_range_kernel(self.kernel_to_launch(), offset, global, local) }?;
         let completion = self.samplers.keep_until_end_of(&event).and_then(|()| E::from_event(&event, INTERNAL));
         if let Some(log) = &self.launch_log {
             log.add(event);

@@ -58,7 +58,7 @@ impl RecordedLaunch {
 
     #[inline]
     pub(crate) fn kernel(&self) -> &Kernel {
-        &self.instance.kernel
+        self.instance.kernel_to_launch()
     }
 
     #[inline]

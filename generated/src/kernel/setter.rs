@@ -107,9 +107,9 @@ impl<'a> ArgSetter<'a> {
 
     #[cold]
     #[inline]
-    fn set_indirect_lists(&self) -> Result<()> {
-        // SAFETY: this setter has admitted the listed memory, and a later one sets the lists anew.
-        unsafe { self.instance.indirect.set_on(self.kernel(), self.queue) }
+    fn set_indirect_lists(&mut self) -> Result<()> {
+        // SAFETY: this setter has set every argument and admitted the memory, and a later one sets the lists anew.
+        unsafe { self.instance.indirect.set_for(&self.instance.kernel) }
             .map_err(|error| explanations::kernel(error, self.kernel()))
     }
 

@@ -72,7 +72,8 @@ impl<T: Pod> Buffer<T> {
     /// copy. The driver frees it with the buffer.
     ///
     /// `data` is copied and dropped instead if it is less aligned than a kernel's type of the same size may be. A kernel's
-    /// `float8`, for example, needs 32 bytes, and a `Vec<[f32; 8]>` promises only 4.
+    /// `float8`, for example, needs 32 bytes, and a `Vec<[f32; 8]>` promises only 4. It is always copied for NVIDIA's
+    /// driver, which can crash on such a buffer.
     #[doc(alias = "CL_MEM_USE_HOST_PTR")]
     pub fn from_vec(queue: &Queue, data: Vec<T>) -> Result<Self, TransferError<T>>
     where

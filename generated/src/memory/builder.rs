@@ -106,7 +106,9 @@ impl<T: Pod> BufferBuilder<T> {
         // The kernel's type is as large as the element, and so its alignment divides that size.
         let alignment = || LARGEST_ALIGNMENT.min(1 << size_of::<T>().trailing_zeros());
         // OpenCL 1.0 never says when it is done with host memory.
-        if size == 0 || !queue.supports(Version::V1_1) || !data.as_ptr().addr().is_multiple_of(alignment()) {
+        let can_use_host_memory =
+            queue.supports(Version::V1_1) && !queue.0.dispatch.quirks.host_buffers_race_with_other_contexts;
+        if size == 0 || !can_use_host_memory || !data.as_ptr().addr().is_multiple_of(alignment()) {
             return self.from_slice(queue, &data).map_err(|error| TransferError::new(error, data));
         }
         // Once the driver has the memory, only the driver's callback frees it.

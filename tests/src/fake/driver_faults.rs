@@ -16,11 +16,13 @@ const DRIVER_FAULTS: &[DriverFault] = &[
     ("waiting_in_a_queue_aborts", &[Pocl3], |_, call| call.command == "clEnqueueWaitForEvents"),
     ("oversized_buffers_throw", &[Oclgrind], creates_oversized_buffer),
     ("kernels_crash_on_unaligned_host_memory", &[Pocl3, Pocl7], launches_on_unaligned_host_memory),
+    ("host_buffers_race_with_other_contexts", &[Nvidia], creates_buffer_in_host_memory),
     ("host_sub_buffer_fills_fail", &[IntelCpu], fills_unaligned_sub_buffer),
     ("sub_buffer_copies_crash", &[Pocl3], copies_box_of_sub_buffer),
     ("buffer_images_crash", &[Pocl3], fills_or_copies_buffer_image),
     ("copies_between_layers_fail", &[IntelCpu, IntelGpu, Nvidia], copies_between_layers),
     ("buffer_copies_miss_1d_layers", &[Nvidia], copies_later_1d_layer_with_buffer),
+    ("changing_svm_lists_hangs", &[Nvidia], changes_svm_list),
     ("svm_fills_leak_context", &[Nvidia], |_, call| call.command == "clEnqueueSVMMemFill"),
     ("stray_option_words_crash", &[Oclgrind], has_stray_option_word),
     ("long_header_names_overflow", &[Pocl3, Pocl7], has_long_header_name),
@@ -95,6 +97,10 @@ fn launches_on_unaligned_host_memory(state: &State, call: &Call) -> bool {
     call.command == "clEnqueueNDRangeKernel" && state.argument_objects(call).iter().any(is_unaligned)
 }
 
+fn creates_buffer_in_host_memory(_: &State, call: &Call) -> bool {
+    call.command.starts_with("clCreateBuffer") && call.word("flags") & sys::CL_MEM_USE_HOST_PTR != 0
+}
+
 fn fills_unaligned_sub_buffer(state: &State, call: &Call) -> bool {
     let is_unaligned =
         |memory: &Object| memory.made_by == "clCreateSubBuffer" && !memory.storage.start.is_multiple_of(BASE_ALIGNMENT);
@@ -130,6 +136,15 @@ fn copies_later_1d_layer_with_buffer(state: &State, call: &Call) -> bool {
     let [_, first_layer] = sizes(call, if call.has("src_origin") { "src_origin" } else { "dst_origin" });
     let [_, layers] = sizes(call, "region");
     first_layer + layers > 1
+}
+
+fn changes_svm_list(state: &State, call: &Call) -> bool {
+    let lists_svm = |call: &Call| {
+        call.command == "clSetKernelExecInfo" && call.word("param_name") == sys::CL_KERNEL_EXEC_INFO_SVM_PTRS.into()
+    };
+    // The last recorded call is this one.
+    let mut earlier_calls = state.calls.iter().rev().skip(1);
+    lists_svm(call) && earlier_calls.any(|earlier| lists_svm(earlier) && earlier.first_handle() == call.first_handle())
 }
 
 fn has_stray_option_word(_: &State, call: &Call) -> bool {

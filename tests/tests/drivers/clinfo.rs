@@ -6,7 +6,7 @@ use std::process::Command;
 
 use clad::types::Version;
 
-use crate::objects::driver;
+use crate::chosen_driver::driver;
 
 /// The start of a driver's label, a query on which the two differ, and why.
 const EXCEPTIONS: &[(&str, &str, &str)] = &[

@@ -9,10 +9,6 @@ use clad::{Context, Device, Kernel, Mem, Platform, Program, Queue};
 
 pub(crate) const SOURCE: &str = "kernel void add(global int* to, int term) { to[get_global_id(0)] += term; }";
 
-pub(crate) fn driver() -> String {
-    std::env::var("CLAD_TEST_DRIVER").expect("CLAD_TEST_DRIVER names the driver under test")
-}
-
 pub(crate) struct Objects {
     pub platform: Platform,
     pub device: Device,

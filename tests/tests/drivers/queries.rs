@@ -5,7 +5,8 @@ use clad::properties::{DevicePartitionProperties, MemPropertiesIntel};
 use clad::types::{AddressingMode, FilterMode, MemFlags};
 use clad::{ErrorKind, Library, Result};
 
-use crate::objects::{Objects, driver};
+use crate::chosen_driver::driver;
+use crate::objects::Objects;
 
 const API: &str = include_str!("../../../generated/api.txt");
 

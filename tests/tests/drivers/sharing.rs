@@ -68,7 +68,7 @@ fn each_resource_and_fence_names_the_missing_extension() {
         assert_needs(unsafe { Shared::<Buffer<u8>>::import(&context, MemFlags::READ_WRITE, resource) }, extension);
     }
     // NVIDIA reports this extension even where it shares nothing.
-    if crate::objects::driver() != "nvidia" {
+    if crate::chosen_driver::driver() != "nvidia" {
         assert_needs(unsafe { context.create_event_from_gl_sync_khr(HANDLE.cast()) }, "cl_khr_gl_event");
     }
     assert_needs(unsafe { context.create_event_from_egl_sync_khr(HANDLE, HANDLE) }, "cl_khr_egl_event");
@@ -87,7 +87,7 @@ fn each_handle_names_the_missing_extension() {
     assert_needs(import(MemoryHandle::DmaBuf(fd())), "cl_khr_external_memory_dma_buf");
     assert_needs(import(MemoryHandle::Win32Kmt(HANDLE)), "cl_khr_external_memory_win32");
     // NVIDIA offers these, and the example `vulkan_sharing` uses them.
-    if crate::objects::driver() != "nvidia" {
+    if crate::chosen_driver::driver() != "nvidia" {
         assert_needs(import(MemoryHandle::OpaqueFd(fd())), "cl_khr_external_memory_opaque_fd");
         let semaphore = unsafe { SemaphoreKhr::import(&queue, SemaphoreHandle::OpaqueFd(fd())) };
         assert_needs(semaphore, "cl_khr_external_semaphore_opaque_fd");

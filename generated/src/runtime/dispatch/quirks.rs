@@ -141,6 +141,10 @@ quirks! {
     /// Remedy: such a launch is refused.
     kernels_crash_on_unaligned_host_memory: Pocl(_),
 
+    /// Fault: a command on a buffer that uses host memory can crash while another thread creates or frees a context.
+    /// Remedy: `from_vec` copies its memory.
+    host_buffers_race_with_other_contexts: Nvidia,
+
     /// Fault: if host memory is not aligned to `CL_DEVICE_MEM_BASE_ADDR_ALIGN`, filling a sub-buffer of it fails.
     /// Remedy: the fill names the parent buffer.
     host_sub_buffer_fills_fail: IntelCpu,
@@ -174,9 +178,10 @@ quirks! {
     /// Remedy: unaligned host pixels of such an array go to the driver directly, which takes them.
     buffer_copies_miss_1d_layers: Nvidia,
 
-    /// Fault: a kernel's list of indirect shared virtual memory cannot be emptied.
-    /// Remedy: it is replaced by a list of one byte that the kernel keeps for this.
-    empty_svm_lists_fail: Nvidia,
+    /// Fault: a kernel's list of indirect shared virtual memory cannot be emptied. If it loses an entry while a launch
+    /// waits for a user event, the last release of the context hangs.
+    /// Remedy: a launch with such a list is of a clone of the kernel, whose list never changes.
+    changing_svm_lists_hangs: Nvidia,
 
     /// Fault: after a fill of shared virtual memory, the context and its threads are never freed.
     /// Remedy: the memory is filled by copies.

@@ -7,6 +7,7 @@ use clad::types::{MemFlags, Status};
 use clad::{Buffer, Queue, Result};
 
 use super::{counting, message};
+use crate::chosen_driver::uses_a_vec_in_place;
 
 #[test]
 #[ignore = "needs an OpenCL driver"]
@@ -106,7 +107,7 @@ fn a_sub_buffer_shares_memory_and_outlives_its_parent() -> Result<()> {
 fn a_buffer_owns_its_host_memory_until_its_finaliser() -> Result<()> {
     let queue = Queue::best()?;
     let mut buffer = Buffer::from_vec(&queue, vec![1_u32; 1000])?;
-    assert!(buffer.info(MemInfo::FLAGS)?.contains(MemFlags::USE_HOST_PTR));
+    assert_eq!(buffer.info(MemInfo::FLAGS)?.contains(MemFlags::USE_HOST_PTR), uses_a_vec_in_place());
     let (sender, released) = mpsc::channel();
     buffer.on_release(move || sender.send(()).unwrap())?;
     buffer.fill(&queue, 1.., 2)?;

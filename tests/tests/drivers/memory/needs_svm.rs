@@ -1,8 +1,9 @@
 use clad::info::DeviceInfo;
-use clad::kernel::Indirect;
+use clad::kernel::{Dynamic, Indirect, Local};
 use clad::memory::{Svm, scope};
 use clad::types::DeviceSvmCapabilities;
-use clad::{Queue, Result};
+use clad::{Buffer, Queue, Result};
+use clad_tests::child::in_child;
 
 use super::{ADD, message, sibling};
 
@@ -72,6 +73,38 @@ fn a_kernel_follows_a_stored_pointer_and_later_has_none() -> Result<()> {
     // SAFETY: the kernel tests for null.
     unsafe { follow.launch(&queue, 1, (0, Indirect(&[])))? };
     queue.finish()
+}
+
+/// One driver hangs in the last release of the context if such launches share a kernel object.
+#[test]
+#[ignore = "needs an OpenCL driver with SVM"]
+fn launches_behind_a_gate_each_have_their_own_indirect_memory() {
+    // It has each kind of argument that a clone of the kernel must copy.
+    const SOURCE: &str =
+        "kernel void add(global const ulong* addresses, int index, global const int* term, local int* sum) {
+        *sum = *term + index;
+        if (index < 2) *(global int*)addresses[index] += *sum;
+    }";
+    in_child(|| {
+        let queue = Queue::best()?;
+        let mut add = queue.context()?.build(SOURCE)?.kernel::<Dynamic>("add")?;
+        let mut first = Svm::<i32>::coarse(&queue, 1)?;
+        let mut second = Svm::<i32>::coarse(&queue, 1)?;
+        let mut addresses = Svm::<u64>::coarse(&queue, 2)?;
+        addresses.write(&queue, .., &[first.as_ptr().addr() as u64, second.as_ptr().addr() as u64])?;
+        let term = Buffer::from_slice(&queue, &[10])?;
+        let sum = Local::<i32>::new(1);
+
+        let gate = queue.context()?.user_event()?;
+        let lists: [(i32, &[&Svm<i32>]); 4] = [(0, &[&first, &second]), (0, &[&first]), (1, &[&second]), (2, &[])];
+        for (index, listed) in lists {
+            // SAFETY: the kernel follows only the address of a listed `int`.
+            unsafe { add.launch(queue.after(&[&gate]), 1, &[&addresses, &index, &term, &sum, &Indirect(listed)])? };
+        }
+        gate.complete()?;
+        assert_eq!([first.map(&queue, ..)?[0], second.map(&queue, ..)?[0]], [20, 11]);
+        Ok(())
+    });
 }
 
 #[test]

@@ -1,4 +1,6 @@
-//! Host memory that is less aligned than a kernel, a sub-buffer or a pixel needs.
+//! Host memory that is less aligned than a kernel, a sub-buffer or a pixel needs, or that lies beside another context's.
+
+use std::thread;
 
 use clad::image::{D1, D1Array, D1Buffer, D2, D2Array, D3, ImageKind};
 use clad::kernel::Dynamic;
@@ -8,6 +10,7 @@ use clad_tests::child::in_child;
 use clad_tests::unaligned::{self, UnalignedPixels};
 
 use super::{BYTES, queues_of_each_order};
+use crate::chosen_driver::uses_a_vec_in_place;
 
 #[global_allocator]
 static ALLOCATOR: unaligned::Allocator = unaligned::Allocator;
@@ -52,9 +55,13 @@ fn a_launch_on_an_unaligned_vec_works_or_is_refused() {
 fn a_cast_needs_host_memory_that_is_aligned_for_its_type() -> Result<()> {
     let queue = Queue::best()?;
     let mut buffer = Buffer::from_vec(&queue, unaligned::least_aligned(&[0_u32; 64]))?;
-    let errors = [buffer.cast::<Float16>().unwrap_err(), buffer.cast::<u8>()?.cast::<Float16>().unwrap_err()];
-    for error in errors {
-        assert!(error.to_string().contains("needs an alignment of 64"), "{error}");
+    for cast in [buffer.cast::<Float16>(), buffer.cast::<u8>()?.cast::<Float16>()] {
+        if uses_a_vec_in_place() {
+            let error = cast.unwrap_err();
+            assert!(error.to_string().contains("needs an alignment of 64"), "{error}");
+        } else {
+            assert_eq!(cast?.len(), 4);
+        }
     }
     assert_eq!(Buffer::from_slice(&queue, &[0_u8; 256])?.cast::<Float16>()?.len(), 4);
     Ok(())
@@ -119,4 +126,47 @@ fn unaligned_pixels_arrive_whole_in_every_kind_of_image() {
         }
         Ok(())
     });
+}
+
+mod not_oclgrind {
+    use super::*;
+
+    /// Small allocations of one thread lie side by side, so here the buffers of all contexts share pages.
+    #[test]
+    #[ignore = "needs an OpenCL driver that is thread-safe"]
+    fn buffers_of_vecs_work_while_other_contexts_come_and_go() {
+        const THREADS: usize = 5;
+        const CONTEXTS: usize = 4;
+        const COPIES: usize = 100;
+        const LEN: usize = 256;
+
+        fn copy_in_new_contexts(sources: Vec<Vec<usize>>) -> Result<()> {
+            let mut sources = sources.into_iter();
+            for _ in 0..CONTEXTS {
+                let queue = Queue::best()?;
+                let mut copy = Buffer::zeroed(&queue, LEN)?;
+                let mut last = 0;
+                for source in sources.by_ref().take(COPIES) {
+                    last = source[0];
+                    copy.copy_from(&queue, .., &Buffer::from_vec(&queue, source)?, ..)?;
+                    queue.flush()?;
+                }
+                assert_eq!(copy.to_vec(&queue)?, [last; LEN]);
+            }
+            Ok(())
+        }
+
+        in_child(|| {
+            let mut sources_by_thread = vec![Vec::new(); THREADS];
+            for value in 0..THREADS * CONTEXTS * COPIES {
+                sources_by_thread[value % THREADS].push(vec![value; LEN]);
+            }
+            thread::scope(|threads| {
+                for sources in sources_by_thread {
+                    threads.spawn(|| copy_in_new_contexts(sources).unwrap());
+                }
+            });
+            Ok(())
+        });
+    }
 }

@@ -5,6 +5,7 @@ use std::ptr;
 use clad::image::{D1Array, D1Buffer, D2Array, Region};
 use clad::kernel::{Dynamic, Indirect};
 use clad::memory::{Rect, Svm, Usm};
+use clad::replay::Recording;
 use clad::types::{BufferRegion, MemFlags, Status};
 use clad::{Buffer, Image, sys};
 use clad_tests::fake::Pose::{IntelCpu, IntelGpu, Nvidia, Oclgrind, Pocl3, Pocl7};
@@ -50,6 +51,15 @@ fn kernels_crash_on_unaligned_host_memory() {
 }
 
 #[test]
+fn host_buffers_race_with_other_contexts() {
+    assert_fault_is_avoided_on(&[Nvidia], |driver| {
+        let queue = driver.queue();
+        assert_eq!(Buffer::from_vec(&queue, vec![1_u8, 2])?.to_vec(&queue)?, [1, 2]);
+        Ok(driver.last("clCreateBuffer").word("flags") == sys::CL_MEM_COPY_HOST_PTR)
+    });
+}
+
+#[test]
 fn host_sub_buffer_fills_fail() {
     assert_fault_is_avoided_on(&[IntelCpu], |driver| {
         let queue = driver.queue();
@@ -73,18 +83,36 @@ fn listed_usm_needs_access_flags() {
 }
 
 #[test]
-fn empty_svm_lists_fail() {
-    assert_remedy_only_on(&[Nvidia], |driver| {
+fn changing_svm_lists_hangs() {
+    assert_fault_is_avoided_on(&[Nvidia], |driver| {
         let queue = driver.queue();
         let memory = Svm::<u8>::coarse(&queue, 1)?;
+        let listed = Indirect(&[&memory]);
         let mut kernel = queue.context()?.build("kernel void k() {}")?.kernel::<Dynamic>("k")?;
-        unsafe { kernel.launch(&queue, 1, &[&Indirect(&[&memory])])? };
+        let last_kernel_in = |command| driver.last(command).word("kernel");
+        let assert_list_is_launched =
+            || assert_eq!(last_kernel_in("clEnqueueNDRangeKernel"), last_kernel_in("clSetKernelExecInfo"));
+        unsafe {
+            kernel.launch(&queue, 1, &[&listed])?;
+            assert_list_is_launched();
+            queue.enqueue().nd_range_kernel(&*kernel.bind(&queue, &[&listed])?, None, &[1], None)?;
+            assert_list_is_launched();
+
+            let mut recording = Recording::new(&queue)?;
+            let step = recording.append().launch(&kernel, 1, &[&listed])?;
+            // From the second change on, a step takes turns between two kernel objects.
+            for _ in 0..2 {
+                recording.replace(step).launch(&kernel, 1, &[&listed])?;
+                recording.replay(&queue)?;
+                assert_list_is_launched();
+            }
+            kernel.launch(&queue, 1, &[])?;
+        }
+        assert_eq!(driver.last("clEnqueueNDRangeKernel").pointer("kernel"), kernel.as_raw());
         drop(memory);
-        unsafe { kernel.launch(&queue, 1, &[])? };
-        let listed_bytes = driver.last("clSetKernelExecInfo").word("param_value_size");
         drop((kernel, queue));
         driver.assert_clean();
-        Ok(listed_bytes > 0)
+        Ok(!driver.calls_of("clCloneKernel").is_empty())
     });
 }
 
@@ -94,7 +122,7 @@ fn svm_fills_leak_context() {
         let queue = driver.queue();
         let mut memory = Svm::<u32>::coarse(&queue, 4)?;
         memory.fill(&queue, .., 7)?;
-        let mut recording = clad::replay::Recording::new(&queue)?;
+        let mut recording = Recording::new(&queue)?;
         recording.append().fill(&mut memory, 2.., 8)?;
         unsafe { recording.replay(&queue) }?;
         assert_eq!(memory.map(&queue, ..)?[..], [7, 7, 8, 8]);
