@@ -1,6 +1,4 @@
-//! Host memory that is less aligned than a kernel, a sub-buffer or a pixel needs, or that lies beside another context's.
-
-use std::thread;
+//! Host memory that is less aligned than a kernel, a sub-buffer or a pixel needs, or that a driver cannot use safely.
 
 use clad::image::{D1, D1Array, D1Buffer, D2, D2Array, D3, ImageKind};
 use clad::kernel::Dynamic;
@@ -129,44 +127,40 @@ fn unaligned_pixels_arrive_whole_in_every_kind_of_image() {
 }
 
 mod not_oclgrind {
+    use std::thread;
+
     use super::*;
 
-    /// Small allocations of one thread lie side by side, so here the buffers of all contexts share pages.
+    fn copy_from_vecs(queue: &Queue) -> Result<()> {
+        const LEN: usize = 256;
+        const COPIES: u32 = 10;
+        let mut copy = Buffer::zeroed(queue, LEN)?;
+        for value in 1..=COPIES {
+            copy.copy_from(queue, .., &Buffer::from_vec(queue, vec![value; LEN])?, ..)?;
+            queue.flush()?;
+        }
+        assert_eq!(copy.to_vec(queue)?, [COPIES; LEN]);
+        Ok(())
+    }
+
     #[test]
     #[ignore = "needs an OpenCL driver that is thread-safe"]
     fn buffers_of_vecs_work_while_other_contexts_come_and_go() {
-        const THREADS: usize = 5;
-        const CONTEXTS: usize = 4;
-        const COPIES: usize = 100;
-        const LEN: usize = 256;
-
-        fn copy_in_new_contexts(sources: Vec<Vec<usize>>) -> Result<()> {
-            let mut sources = sources.into_iter();
-            for _ in 0..CONTEXTS {
-                let queue = Queue::best()?;
-                let mut copy = Buffer::zeroed(&queue, LEN)?;
-                let mut last = 0;
-                for source in sources.by_ref().take(COPIES) {
-                    last = source[0];
-                    copy.copy_from(&queue, .., &Buffer::from_vec(&queue, source)?, ..)?;
-                    queue.flush()?;
-                }
-                assert_eq!(copy.to_vec(&queue)?, [last; LEN]);
-            }
-            Ok(())
-        }
-
+        const STEADY_THREADS: usize = 4;
+        const BRIEF_CONTEXTS: usize = 40;
         in_child(|| {
-            let mut sources_by_thread = vec![Vec::new(); THREADS];
-            for value in 0..THREADS * CONTEXTS * COPIES {
-                sources_by_thread[value % THREADS].push(vec![value; LEN]);
-            }
+            let changing = thread::spawn(|| (0..BRIEF_CONTEXTS).try_for_each(|_| copy_from_vecs(&Queue::best()?)));
             thread::scope(|threads| {
-                for sources in sources_by_thread {
-                    threads.spawn(|| copy_in_new_contexts(sources).unwrap());
+                for _ in 0..STEADY_THREADS {
+                    threads.spawn(|| {
+                        let queue = Queue::best().unwrap();
+                        while !changing.is_finished() {
+                            copy_from_vecs(&queue).unwrap();
+                        }
+                    });
                 }
             });
-            Ok(())
+            changing.join().unwrap()
         });
     }
 }
