@@ -7,6 +7,10 @@
 #[path = "auto/everyday.rs"]
 pub mod everyday;
 
+/// Kernels that need `cl_khr_fp16`.
+#[path = "auto/halves.rs"]
+pub mod halves;
+
 /// Kernels that need `--std CL2.0`. They come through `include!`, as from a build script.
 pub mod version_2 {
     include!("auto/version_2.rs");

@@ -16,6 +16,7 @@ const MODULES: &[(&str, &[&str])] = &[
     ("needs_sub_groups::", &["pocl-7", "intel"]),
     ("needs_command_buffer::", &["pocl-7", "intel"]),
     ("needs_pipes::", &["intel"]),
+    ("needs_fp16::", &["intel"]),
     ("not_oclgrind::", &["pocl", "intel"]),
     ("only_pocl::", &["pocl"]),
     ("only_pocl_3::", &["pocl-3"]),

@@ -30,6 +30,12 @@ fn pipes_atomics_and_images() {
 
 #[test]
 #[ignore = "needs libclang"]
+fn halves_by_value() {
+    compare(&Builder::new().file(fixture("halves.cl")), "tests/src/bindings/auto/halves.rs");
+}
+
+#[test]
+#[ignore = "needs libclang"]
 fn the_nbody_example() {
     let builder = Builder::new().file(in_workspace("generated/examples/nbody/nbody.cl"));
     compare(&builder, "generated/examples/nbody/kernels.rs");

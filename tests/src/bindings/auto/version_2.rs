@@ -179,6 +179,147 @@ mod generated {
         }
     }
 
+    /// `typedef float3 point`
+    pub type Point = clad::vector::Float3;
+
+    /// libclang does not give the type of a pipe's packets, so these kernels spell it in several ways.
+    ///
+    /// The kernel `convert`. Its [`launch`](clad::TypedKernel::launch) takes [`ConvertArgs`].
+    #[derive(Debug)]
+    pub struct ConvertKernel(
+        clad::TypedKernel<clad::kernel::Named<ConvertArgs<'static>>>,
+    );
+
+    impl ConvertKernel {
+        /// The kernel's name in the program.
+        pub const NAME: &'static str = "convert";
+
+        /// Creates the kernel, from the program that [`build`] or [`builder`] has made.
+        pub fn new(program: &clad::Program) -> clad::Result<Self> {
+            program.kernel(Self::NAME).map(Self)
+        }
+
+        /// As [`new`](Self::new), for a kernel that threads share.
+        pub fn shared(
+            program: &clad::Program,
+        ) -> clad::Result<
+            clad::kernel::SharedKernel<clad::kernel::Named<ConvertArgs<'static>>>,
+        > {
+            program.shared_kernel(Self::NAME)
+        }
+    }
+
+    impl core::ops::Deref for ConvertKernel {
+        type Target = clad::TypedKernel<clad::kernel::Named<ConvertArgs<'static>>>;
+
+        fn deref(&self) -> &Self::Target {
+            &self.0
+        }
+    }
+
+    impl core::ops::DerefMut for ConvertKernel {
+        fn deref_mut(&mut self) -> &mut Self::Target {
+            &mut self.0
+        }
+    }
+
+    /// The arguments of [`ConvertKernel`].
+    pub struct ConvertArgs<'a> {
+        /// `read_only pipe Packet packets`
+        pub packets: &'a clad::memory::Pipe<Packet>,
+        /// `read_only pipe uint ids`
+        pub ids: &'a clad::memory::Pipe<u32>,
+        /// `write_only pipe char bytes`
+        pub bytes: &'a mut clad::memory::Pipe<i8>,
+        /// `write_only pipe float3 points`
+        pub points: &'a mut clad::memory::Pipe<clad::vector::Float3>,
+    }
+
+    // SAFETY: both methods push the same types in the same order.
+    unsafe impl clad::kernel::Argument for ConvertArgs<'_> {
+        type Borrowed<'a> = ConvertArgs<'a>;
+
+        fn declare_params(params: &mut clad::kernel::ParamList<'_>) {
+            params.push::<&clad::memory::Pipe<Packet>>();
+            params.push::<&clad::memory::Pipe<u32>>();
+            params.push::<&mut clad::memory::Pipe<i8>>();
+            params.push::<&mut clad::memory::Pipe<clad::vector::Float3>>();
+        }
+
+        #[inline]
+        fn set_args<'a>(&'a self, args: &mut clad::kernel::ArgSetter<'a>) {
+            args.push(self.packets);
+            args.push(self.ids);
+            args.push(&*self.bytes);
+            args.push(&*self.points);
+        }
+    }
+
+    /// The kernel `drain`. Its [`launch`](clad::TypedKernel::launch) takes [`DrainArgs`].
+    #[derive(Debug)]
+    pub struct DrainKernel(clad::TypedKernel<clad::kernel::Named<DrainArgs<'static>>>);
+
+    impl DrainKernel {
+        /// The kernel's name in the program.
+        pub const NAME: &'static str = "drain";
+
+        /// Creates the kernel, from the program that [`build`] or [`builder`] has made.
+        pub fn new(program: &clad::Program) -> clad::Result<Self> {
+            program.kernel(Self::NAME).map(Self)
+        }
+
+        /// As [`new`](Self::new), for a kernel that threads share.
+        pub fn shared(
+            program: &clad::Program,
+        ) -> clad::Result<
+            clad::kernel::SharedKernel<clad::kernel::Named<DrainArgs<'static>>>,
+        > {
+            program.shared_kernel(Self::NAME)
+        }
+    }
+
+    impl core::ops::Deref for DrainKernel {
+        type Target = clad::TypedKernel<clad::kernel::Named<DrainArgs<'static>>>;
+
+        fn deref(&self) -> &Self::Target {
+            &self.0
+        }
+    }
+
+    impl core::ops::DerefMut for DrainKernel {
+        fn deref_mut(&mut self) -> &mut Self::Target {
+            &mut self.0
+        }
+    }
+
+    /// The arguments of [`DrainKernel`].
+    pub struct DrainArgs<'a> {
+        /// `read_only pipe char bytes`
+        pub bytes: &'a clad::memory::Pipe<i8>,
+        /// `read_only pipe float3 points`
+        pub points: &'a clad::memory::Pipe<clad::vector::Float3>,
+        /// `global float4* out`
+        pub out: &'a mut dyn clad::kernel::Global<clad::vector::Float4>,
+    }
+
+    // SAFETY: both methods push the same types in the same order.
+    unsafe impl clad::kernel::Argument for DrainArgs<'_> {
+        type Borrowed<'a> = DrainArgs<'a>;
+
+        fn declare_params(params: &mut clad::kernel::ParamList<'_>) {
+            params.push::<&clad::memory::Pipe<i8>>();
+            params.push::<&clad::memory::Pipe<clad::vector::Float3>>();
+            params.push::<&mut dyn clad::kernel::Global<clad::vector::Float4>>();
+        }
+
+        #[inline]
+        fn set_args<'a>(&'a self, args: &mut clad::kernel::ArgSetter<'a>) {
+            args.push(self.bytes);
+            args.push(self.points);
+            args.push(&*self.out);
+        }
+    }
+
     /// The kernel `every_image`. Its [`launch`](clad::TypedKernel::launch) takes [`EveryImageArgs`].
     #[derive(Debug)]
     pub struct EveryImageKernel(
@@ -275,6 +416,28 @@ kernel void consume(read_only pipe Packet packets, global atomic_int* sum) {
         atomic_fetch_add(sum, packet.id);
 }
 
+typedef float3 point;
+
+// libclang does not give the type of a pipe's packets, so these kernels spell it in several ways.
+kernel void convert(read_only pipe Packet packets, pipe uint ids, write_only pipe char bytes,
+                    write_only pipe point points) {
+    Packet packet;
+    uint id;
+    while (read_pipe(packets, &packet) == 0 && read_pipe(ids, &id) == 0) {
+        char byte = -id;
+        point position = (point)(packet.id, packet.weight, id);
+        write_pipe(bytes, &byte);
+        write_pipe(points, &position);
+    }
+}
+
+kernel void drain(read_only pipe char bytes, read_only pipe float3 points, global float4* out) {
+    char byte;
+    float3 position;
+    while (read_pipe(bytes, &byte) == 0 && read_pipe(points, &position) == 0)
+        *out++ = (float4)(position, byte);
+}
+
 kernel void every_image(image1d_t a, write_only image1d_array_t b, read_write image1d_buffer_t c, image2d_depth_t d,
                         read_write image2d_array_t e, write_only image3d_t f) {}
 "#,
@@ -291,6 +454,9 @@ CLAD_CHECK(Packet, CLAD_FIELD(Packet, id, 0, int));
 CLAD_CHECK(Packet, CLAD_FIELD(Packet, weight, 4, float));
 __kernel void produce(write_only pipe Packet, write_only pipe uint);
 __kernel void consume(read_only pipe Packet, global atomic_int*);
+CLAD_CHECK(point, __builtin_types_compatible_p(point, float3));
+__kernel void convert(read_only pipe Packet, read_only pipe uint, write_only pipe char, write_only pipe float3);
+__kernel void drain(read_only pipe char, read_only pipe float3, global float4*);
 __kernel void every_image(read_only image1d_t, write_only image1d_array_t, read_write image1d_buffer_t, read_only image2d_depth_t, read_write image2d_array_t, write_only image3d_t);
 #endif
 "#;

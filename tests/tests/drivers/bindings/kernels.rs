@@ -130,8 +130,10 @@ fn a_kernel_can_be_bound_recorded_and_shared() {
 }
 
 mod needs_pipes {
+    use clad::kernel::NdRange;
     use clad::memory::Pipe;
-    use clad_tests::bindings::version_2::{self, ConsumeArgs, ConsumeKernel, ProduceArgs, ProduceKernel};
+    use clad::vector::Float4;
+    use clad_tests::bindings::version_2::{self, *};
 
     use super::{Buffer, Queue};
 
@@ -152,5 +154,89 @@ mod needs_pipes {
             consume.launch(&queue, 4, ConsumeArgs { packets: &packets, sum: &mut sum }).unwrap();
         }
         assert_eq!(sum.to_vec(&queue).unwrap(), [6]);
+    }
+
+    #[test]
+    #[ignore = "needs an OpenCL driver with pipes"]
+    fn packets_of_each_type_keep_their_values() {
+        let queue = Queue::best().unwrap();
+        let program = version_2::build(&queue.context().unwrap()).unwrap();
+        let mut produce = ProduceKernel::new(&program).unwrap();
+        let mut convert = ConvertKernel::new(&program).unwrap();
+        let mut drain = DrainKernel::new(&program).unwrap();
+        let mut packets = Pipe::new(&queue, 8).unwrap();
+        let mut ids = Pipe::new(&queue, 8).unwrap();
+        let mut bytes = Pipe::new(&queue, 8).unwrap();
+        let mut points = Pipe::new(&queue, 8).unwrap();
+        let mut out = Buffer::zeroed(&queue, 3).unwrap();
+        // SAFETY: three packets pass through each pipe, and `drain` writes an element for each.
+        unsafe {
+            // Packets keep their order only if each launch has one work-item.
+            for id in [5, 6, 7] {
+                let range = NdRange::new([1]).offset([id]);
+                produce.launch(&queue, range, ProduceArgs { packets: &mut packets, ids: &mut ids }).unwrap();
+            }
+            let arguments = ConvertArgs { packets: &packets, ids: &ids, bytes: &mut bytes, points: &mut points };
+            convert.launch(&queue, 1, arguments).unwrap();
+            drain.launch(&queue, 1, DrainArgs { bytes: &bytes, points: &points, out: &mut out }).unwrap();
+        }
+        let expected = [5.0, 6.0, 7.0].map(|id| Float4::from([id, 0.5, id, -id]));
+        assert_eq!(out.to_vec(&queue).unwrap(), expected);
+    }
+}
+
+mod needs_fp16 {
+    use std::array;
+
+    use clad::vector::{Half, Half4};
+    use clad_tests::bindings::halves::{self, ApplyArgs, ApplyKernel, EchoArgs, EchoKernel, Transform};
+
+    use super::{Buffer, Queue};
+
+    /// A half that a conversion to an integer would change.
+    fn numbered(index: usize) -> Half {
+        Half::from_f32(index as f32 + 0.25)
+    }
+
+    fn half4(lanes: [f32; 4]) -> Half4 {
+        lanes.map(Half::from_f32).into()
+    }
+
+    #[test]
+    #[ignore = "needs an OpenCL driver with cl_khr_fp16"]
+    fn halves_and_their_vectors_pass_by_value() {
+        let queue = Queue::best().unwrap();
+        let program = halves::build(&queue.context().unwrap()).unwrap();
+        let mut out = Buffer::zeroed(&queue, 25).unwrap();
+        let arguments = EchoArgs {
+            first: numbered(0),
+            between: -1,
+            second: numbered(2),
+            two: [3, 4].map(numbered).into(),
+            three: [5, 6, 7].map(numbered).into(),
+            wide: numbered(8).to_f32(),
+            sixteen: array::from_fn(|lane| numbered(9 + lane)).into(),
+            out: &mut out,
+        };
+        // SAFETY: the kernel writes 25 elements.
+        unsafe { EchoKernel::new(&program).unwrap().launch(&queue, 1, arguments) }.unwrap();
+        let mut expected: [Half; 25] = array::from_fn(numbered);
+        expected[1] = Half::from_f32(-1.0);
+        assert_eq!(out.to_vec(&queue).unwrap(), expected);
+    }
+
+    #[test]
+    #[ignore = "needs an OpenCL driver with cl_khr_fp16"]
+    fn a_struct_of_halves_passes_by_value() {
+        let queue = Queue::best().unwrap();
+        let program = halves::build(&queue.context().unwrap()).unwrap();
+        let mut values = Buffer::from_slice(&queue, &[half4([2.0; 4]), half4([-4.0; 4])]).unwrap();
+        let offset = half4([10.0, 20.0, 30.0, 40.0]);
+        let transform = Transform { tag: 3, scale: Half::from_f32(1.5), offset, ..Default::default() };
+        let arguments = ApplyArgs { transform, bias: Half::from_f32(0.25), values: &mut values };
+        // SAFETY: there is a value for each work-item.
+        unsafe { ApplyKernel::new(&program).unwrap().launch(&queue, 2, arguments) }.unwrap();
+        let expected = [half4([13.75, 23.75, 33.75, 43.75]), half4([4.75, 14.75, 24.75, 34.75])];
+        assert_eq!(values.to_vec(&queue).unwrap(), expected);
     }
 }
