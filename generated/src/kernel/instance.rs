@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use super::NdRange;
 use super::indirect::IndirectLists;
 use super::limits::Limits;
+use super::memory_objects::MemoryObjects;
 use super::samplers::UnretainedSamplers;
 use super::signature::Signature;
 use crate::memory::empty_command;
@@ -25,6 +26,7 @@ pub(super) struct Instance {
     /// The admissions of the current [`ArgSetter`](super::ArgSetter). They are here so that a launch does not allocate.
     pub(super) admissions: Vec<ManuallyDrop<Admission<'static>>>,
     pub(super) indirect: IndirectLists,
+    pub(super) memory_objects: MemoryObjects,
     pub(super) samplers: UnretainedSamplers,
 }
 
@@ -42,6 +44,7 @@ impl Instance {
         Ok(Self {
             admissions: Vec::with_capacity(signature.count),
             indirect: IndirectLists::default(),
+            memory_objects: MemoryObjects::default(),
             samplers: UnretainedSamplers::new(),
             signature,
             limits: Limits::default(),
@@ -118,6 +121,6 @@ impl Instance {
             }
             Err(error) => Err(error),
         };
-        settled.map_err(|error| explanations::kernel(error, &self.kernel))
+        settled.and_then(|()| self.memory_objects.check()).map_err(|error| explanations::kernel(error, &self.kernel))
     }
 }

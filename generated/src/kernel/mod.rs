@@ -46,6 +46,7 @@ mod instance;
 pub(crate) mod kept;
 mod limits;
 mod list;
+mod memory_objects;
 mod objects;
 mod parameter;
 mod range;

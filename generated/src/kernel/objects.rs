@@ -5,7 +5,7 @@ use bytemuck::Pod;
 use super::argument::sealed;
 use super::parameter::{ArgumentKind, Element, Memory};
 use super::{ArgSetter, Argument, ParamList};
-use crate::image::ImageKind;
+use crate::image::{D1Buffer, ImageKind};
 use crate::memory::{Pipe, Svm, Usm};
 use crate::sealed::{INTERNAL, Internal};
 use crate::{Buffer, Image, Mem, Result, Sampler};
@@ -66,6 +66,9 @@ impl<P: Pod, K: ImageKind> DeviceObject for Image<P, K> {
 
     #[inline]
     unsafe fn set_as<'a>(&'a self, args: &mut ArgSetter<'a>) -> Result<()> {
+        if K::TYPE == D1Buffer::TYPE && self.0.dispatch.quirks.launches_with_only_a_buffer_image_crash {
+            args.instance.memory_objects.has_buffer_image = true;
+        }
         // SAFETY: the caller vouches that the parameter takes an image of this kind.
         unsafe { args.set_memory(self, &self.usage) }
     }

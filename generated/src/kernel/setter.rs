@@ -7,6 +7,7 @@ use super::KernelArg;
 use super::instance::{Instance, Launch};
 use super::kept::KeptMemory;
 use super::limits::check_local_memory;
+use super::memory_objects::MemoryObjects;
 use crate::memory::usage::{Admission, Usage};
 use crate::runtime::explanations;
 use crate::runtime::guards::kernel::{ArgumentLog, WeakMemory};
@@ -76,6 +77,7 @@ impl<'a> ArgSetter<'a> {
     pub fn push_with(&mut self, set: impl FnOnce(&Kernel, u32) -> Result<()>) -> &mut Self {
         self.set_next(|args| {
             set(args.kernel(), args.index)?;
+            args.instance.memory_objects.count += 1;
             args.note_memory(|| None);
             Ok(())
         });
@@ -89,6 +91,7 @@ impl<'a> ArgSetter<'a> {
         }
         // Only a forgotten `BoundKernel` leaves some, and their memory may be gone by now.
         instance.admissions.clear();
+        instance.memory_objects = MemoryObjects::default();
         if instance.indirect.is_used() {
             instance.indirect.clear();
         }
@@ -163,6 +166,7 @@ impl<'a> ArgSetter<'a> {
     #[inline]
     pub(super) unsafe fn set_memory(&mut self, memory: &Mem, usage: &'a Usage) -> Result<()> {
         self.admit(usage)?;
+        self.instance.memory_objects.count += 1;
         let raw = memory.as_raw();
         // SAFETY: admitted memory is of the queue's context, which is the kernel's. The caller vouches for the rest.
         unsafe { self.kernel().set_arg(self.index, size_of_val(&raw), ptr::from_ref(&raw).cast()) }?;

@@ -20,6 +20,7 @@ const DRIVER_FAULTS: &[DriverFault] = &[
     ("host_sub_buffer_fills_fail", &[IntelCpu], fills_unaligned_sub_buffer),
     ("sub_buffer_copies_crash", &[Pocl3], copies_box_of_sub_buffer),
     ("buffer_images_crash", &[Pocl3], fills_or_copies_buffer_image),
+    ("launches_with_only_a_buffer_image_crash", &[Pocl3], launches_with_only_a_buffer_image),
     ("copies_between_layers_fail", &[IntelCpu, IntelGpu, Nvidia], copies_between_layers),
     ("buffer_copies_miss_1d_layers", &[Nvidia], copies_later_1d_layer_with_buffer),
     ("changing_svm_lists_hangs", &[Nvidia], changes_svm_list),
@@ -115,6 +116,14 @@ fn copies_box_of_sub_buffer(state: &State, call: &Call) -> bool {
 fn fills_or_copies_buffer_image(state: &State, call: &Call) -> bool {
     let fills_or_copies = call.command == "clEnqueueFillImage" || is_copy_between_image_and_buffer(call);
     fills_or_copies && state.has_image_of_type(call, sys::CL_MEM_OBJECT_IMAGE1D_BUFFER)
+}
+
+fn launches_with_only_a_buffer_image(state: &State, call: &Call) -> bool {
+    if call.command != "clEnqueueNDRangeKernel" {
+        return false;
+    }
+    let [only] = state.argument_objects(call)[..] else { return false };
+    state.objects.get(&only).is_some_and(|object| object.storage.image_type == sys::CL_MEM_OBJECT_IMAGE1D_BUFFER)
 }
 
 fn copies_between_layers(state: &State, call: &Call) -> bool {

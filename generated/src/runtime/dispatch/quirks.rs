@@ -170,6 +170,10 @@ quirks! {
     /// Remedy: the command goes to the image's buffer.
     buffer_images_crash: Pocl(..7),
 
+    /// Fault: a launch whose only memory object is a 1D buffer image follows a null pointer.
+    /// Remedy: a typed or recorded launch is refused.
+    launches_with_only_a_buffer_image_crash: Pocl(3),
+
     /// Fault: a copy between two layers of one image array reads the wrong layer, or is taken for an overlap.
     /// Remedy: the pixels go through a temporary image.
     copies_between_layers_fail: Nvidia | IntelCpu | Intel,

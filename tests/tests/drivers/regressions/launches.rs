@@ -1,13 +1,41 @@
 //! Launches beyond a kernel's limits, or with the wrong kind of argument.
 
+use clad::image::D1Buffer;
 use clad::info::DeviceInfo;
-use clad::kernel::{Dynamic, Local, NdRange};
+use clad::kernel::{Dynamic, Local, NdRange, Nullable};
 use clad::replay::Recording;
 use clad::types::{AddressingMode, FilterMode};
 use clad::{Buffer, Image, Queue, Result, Sampler};
 use clad_tests::child::in_child;
 
 use super::BYTES;
+use crate::chosen_driver::driver;
+
+#[test]
+#[ignore = "needs an OpenCL driver"]
+fn a_launch_with_only_a_buffer_image_works_or_is_refused() {
+    const SOURCE: &str = "kernel void k(write_only image1d_buffer_t image, uint value, global const int* unused) {
+        write_imageui(image, 0, (uint4)(value));
+    }";
+    in_child(|| {
+        let queue = Queue::best()?;
+        let program = queue.context()?.build(SOURCE)?;
+        let mut kernel = program.kernel::<(&mut Image<[u8; 4], D1Buffer>, u32, Nullable<&Buffer<i32>>)>("k")?;
+        let mut image = Image::zeroed(&queue, BYTES, [1])?;
+        unsafe { kernel.launch(&queue, 1, (&mut image, 1, Nullable(Some(&Buffer::zeroed(&queue, 1)?)))) }?;
+        assert_eq!(image.to_vec(&queue)?, [[1; 4]]);
+
+        let launched = unsafe { kernel.launch(&queue, 1, (&mut image, 2, Nullable(None))) };
+        if driver() == "pocl-3" {
+            let error = launched.unwrap_err();
+            assert!(error.to_string().contains("give the kernel a buffer too"), "{error}");
+        } else {
+            launched?;
+            assert_eq!(image.to_vec(&queue)?, [[2; 4]]);
+        }
+        Ok(())
+    });
+}
 
 #[test]
 #[ignore = "needs an OpenCL driver"]

@@ -166,6 +166,19 @@ fn buffer_images_crash() {
 }
 
 #[test]
+fn launches_with_only_a_buffer_image_crash() {
+    assert_fault_is_avoided_on(&[Pocl3], |driver| {
+        let queue = queue_with_images(driver);
+        let image = Image::<u32, D1Buffer>::from_buffer(&queue, FORMAT, &mut Buffer::from_slice(&queue, &[1_u32; 4])?)?;
+        let program = queue.context()?.build("kernel void k(read_only image1d_buffer_t image) {}")?;
+        let mut kernel = program.kernel::<Dynamic>("k")?;
+        let launched = unsafe { kernel.launch(&queue, 1, &[&image]) };
+        let recorded = unsafe { Recording::new(&queue)?.append().launch(&kernel, 1, &[&image]) };
+        are_refused([launched, recorded.map(drop)], "give the kernel a buffer too")
+    });
+}
+
+#[test]
 fn copies_between_layers_fail() {
     assert_fault_is_avoided_on(&[IntelCpu, IntelGpu, Nvidia], |driver| {
         let queue = queue_with_images(driver);
