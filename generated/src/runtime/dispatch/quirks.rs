@@ -141,7 +141,8 @@ quirks! {
     /// Remedy: such a launch is refused.
     kernels_crash_on_unaligned_host_memory: Pocl(_),
 
-    /// Fault: a command on a buffer that uses host memory can crash while another thread creates or frees a context.
+    /// Fault: a command on a buffer that uses host memory can crash while other contexts come and go, if their buffers
+    /// have used the same pages.
     /// Remedy: `from_vec` copies its memory.
     host_buffers_race_with_other_contexts: Nvidia,
 

@@ -129,6 +129,8 @@ fn unaligned_pixels_arrive_whole_in_every_kind_of_image() {
 mod not_oclgrind {
     use std::thread;
 
+    use clad_tests::child::Child;
+
     use super::*;
 
     fn copy_from_vecs(queue: &Queue) -> Result<()> {
@@ -148,7 +150,8 @@ mod not_oclgrind {
     fn buffers_of_vecs_work_while_other_contexts_come_and_go() {
         const STEADY_THREADS: usize = 4;
         const BRIEF_CONTEXTS: usize = 40;
-        in_child(|| {
+        // With one arena, glibc gives the threads memory in the same pages, which is what crashes one driver.
+        Child::new().env("MALLOC_ARENA_MAX", "1").run(|| {
             let changing = thread::spawn(|| (0..BRIEF_CONTEXTS).try_for_each(|_| copy_from_vecs(&Queue::best()?)));
             thread::scope(|threads| {
                 for _ in 0..STEADY_THREADS {
